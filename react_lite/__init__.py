@@ -1,0 +1,29 @@
+"""A ReAct agent small enough to read in one sitting. Start with `agent.py`."""
+
+from .agent import Agent
+from .dialects import ParseError, parse
+from .events import Action, Answer, Correction, Note, Observation, Question, Stopped, Thought
+from .models import ModelError, RecordingMiss, connect
+from .run import Run
+from .tools import Tool, ToolError, tool
+
+__all__ = [
+    "Action",
+    "Agent",
+    "Answer",
+    "Correction",
+    "ModelError",
+    "Note",
+    "Observation",
+    "ParseError",
+    "Question",
+    "RecordingMiss",
+    "Run",
+    "Stopped",
+    "Thought",
+    "Tool",
+    "ToolError",
+    "connect",
+    "parse",
+    "tool",
+]

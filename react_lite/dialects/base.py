@@ -1,0 +1,93 @@
+"""What every dialect is made of."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+from ..events import Correction, Event, Observation, Question, Reply
+from ..run import Run
+from ..tools import Toolbox
+from .reader import kept_span
+
+to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+Author = Literal["template", "user", "model", "tool", "learner"]
+
+
+class Part(NamedTuple):
+    """A stretch of a message, and who wrote it."""
+
+    author: Author
+    text: str
+
+
+@dataclass
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    parts: list[Part]
+    extra: dict[str, Any] = field(default_factory=dict)  # such as `tool_calls`
+
+    @property
+    def text(self) -> str:
+        return "".join([part.text for part in self.parts])
+
+    def to_json(self) -> dict[str, Any]:
+        return {"role": self.role, "content": self.text, **self.extra}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """What an agent tells the model in every request. No `examples` means the built-in one."""
+
+    tools: Toolbox
+    instructions: str = ""
+    examples: Sequence[Sequence[Event]] | None = None
+
+    def __post_init__(self) -> None:
+        for example in self.examples or ():
+            is_events = isinstance(example, Sequence) and all(isinstance(e, Event) for e in example)
+            if not is_events or not any(isinstance(event, Question) for event in example):
+                raise TypeError(
+                    "Each example is a list of events with a Question in it: "
+                    "examples=[[Question(...), Thought(...), ..., Answer(...)]]."
+                )
+
+
+class Dialect(Protocol):
+    """How a step is asked for, and how it is read back."""
+
+    @property
+    def name(self) -> str: ...
+
+    def messages(self, prompt: Prompt, run: Run) -> list[Message]:
+        """The conversation so far, with the author of each part."""
+
+    def request(self, prompt: Prompt, run: Run) -> dict[str, Any]:
+        """The messages as JSON, and whatever else the dialect sends: `stop`, or `tools`."""
+
+    def read(self, reply: Reply, tools: Toolbox) -> list[Event]:
+        """The events in a reply: at least one, and a Correction for what cannot be used."""
+
+
+def written_by(author: Author, event: Event) -> Author:
+    """The usual author of this kind of event, unless a learner stepped in."""
+    played = event.reply is not None and event.reply.source == "learner"
+    return "learner" if event.edited or played else author
+
+
+def as_template(messages: list[Message]) -> list[Message]:
+    """Worked examples look like a conversation, but the prompt's author wrote all of it."""
+    return [Message(m.role, [Part("template", m.text)], m.extra) for m in messages]
+
+
+def result(observation: Observation) -> list[Part]:
+    text = Part(written_by("tool", observation), observation.text)
+    return [text, Part("template", f"\n{observation.remark}")] if observation.remark else [text]
+
+
+def kept_text(correction: Correction) -> str:
+    """What the history keeps of a reply that could not be used."""
+    text = correction.reply.text if correction.reply else ""
+    start, end = kept_span(text)
+    return text[start:end].strip()

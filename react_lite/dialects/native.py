@@ -1,0 +1,171 @@
+"""Function calling: the API carries the tools and the calls, and nothing is parsed from prose."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import Any
+
+from ..events import (
+    Action,
+    Answer,
+    Correction,
+    Event,
+    Note,
+    Observation,
+    Question,
+    Reply,
+    Thought,
+    ToolCall,
+)
+from ..literals import LiteralError, read_literal
+from ..run import Run
+from ..tools import Tool, Toolbox, ToolError, find_tool
+from .base import Message, Part, Prompt, as_template, kept_text, result, to_json, written_by
+from .reader import ParseError, kept_span, visible_span
+from .reader.calls import from_value
+from .reader.markup import read_stray_call
+
+TRY_AGAIN = "Call a tool through the tool-calling API, or answer in plain words."
+
+
+@dataclass(frozen=True)
+class NativeDialect:
+    name: str = "native"
+
+    def request(self, prompt: Prompt, run: Run) -> dict[str, Any]:
+        request = {"messages": [message.to_json() for message in self.messages(prompt, run)]}
+        tools = [_declare(tool) for tool in prompt.tools.values()]
+        return request | {"tools": tools} if tools else request
+
+    def messages(self, prompt: Prompt, run: Run) -> list[Message]:
+        system = [Message("system", [Part("template", prompt.instructions)])]
+        written = [event for example in prompt.examples or () for event in example]
+        # Parallel calls share one message, which has no room for a thought between them.
+        examples = [
+            event
+            for event, following in zip_longest(written, written[1:])
+            if not (isinstance(event, Thought) and getattr(following, "parallel", False))
+        ]
+        ids: set[str] = set()
+        return [
+            *(system if prompt.instructions else []),
+            *as_template(_turns(examples, ids)),
+            *_turns((*run.recalled, *run.events), ids),
+        ]
+
+    def read(self, reply: Reply, tools: Toolbox) -> list[Event]:
+        by_alias = {alias(name): tool for name, tool in tools.items()}
+        events: list[Event]
+        if reply.calls:
+            start, end = kept_span(reply.text)
+            thought = reply.text[start:end].strip()
+            events = [_read_call(call, i > 0, by_alias) for i, call in enumerate(reply.calls)]
+        else:
+            try:
+                thought, step = read_content(reply, tools)
+            except ParseError as error:
+                return [Correction(f"{error} {TRY_AGAIN}", reply=reply)]
+            events = [step]
+        events = [Thought(thought), *events] if thought else events
+        return [replace(event, reply=reply) for event in events]
+
+
+NATIVE = NativeDialect()
+
+
+def alias(name: str) -> str:
+    """A name that every API accepts. It depends on the real name alone, so it is stable."""
+    if re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name):
+        return name
+    readable = "_".join(re.findall("[a-zA-Z0-9]+", name))[:50] or "tool"
+    return f"{readable}_{zlib.crc32(name.encode()):08x}"
+
+
+def read_content(reply: Reply, tools: Toolbox) -> tuple[str, Action | Answer]:
+    """A reply with no calls is the answer, unless it is a call that landed in the text."""
+    start, end = visible_span(reply.text)
+    text = reply.text[start:end].strip()
+    if reply.finish_reason == "length":
+        raise ParseError("The reply was cut off by the length limit. Keep it shorter.")
+    if stray := read_stray_call(text, {alias(name): t for name, t in tools.items()} | {**tools}):
+        return stray.thought, stray.event
+    if reply.finish_reason in ("tool_calls", "function_call"):
+        raise ParseError("The reply announced a tool call, but held none.")
+    if not text:
+        raise ParseError("The reply is empty.")
+    return "", Answer(text)
+
+
+def _read_call(call: ToolCall, parallel: bool, tools: Toolbox) -> Action | Correction:
+    try:
+        tool = tools.get(alias(call.name)) or find_tool(tools, call.name)
+        value = read_literal(call.arguments) if call.arguments.strip() else None
+        return replace(from_value(tool, value), parallel=parallel, id=call.id)
+    except (LiteralError, ToolError, ParseError) as error:
+        return Correction(f"{error} The call did not run.", call=call, parallel=parallel)
+
+
+def _declare(tool: Tool) -> dict[str, Any]:
+    name, description = alias(tool.name), tool.description or tool.name
+    if name != tool.name and tool.description:
+        description = f"{tool.name}: {description}"
+    function = {"name": name, "description": description, "parameters": tool.parameters}
+    return {"type": "function", "function": function}
+
+
+def _turns(events: Iterable[Event], ids: set[str]) -> list[Message]:
+    messages: list[Message] = []
+    previous: Event | None = None
+    speaker, call_id = Message("assistant", []), ""
+    for event in events:
+        continues = isinstance(previous, Thought) or getattr(event, "parallel", False)
+        if isinstance(event, (Thought, Action, Answer, Correction)) and not continues:
+            speaker = Message("assistant", [], dict(event.reply.reasoning) if event.reply else {})
+            messages.append(speaker)
+        match event:
+            case Question(text) if isinstance(previous, Note):
+                messages[-1].parts += [Part("template", "\n"), Part("user", text)]
+            case Question(text):
+                messages.append(Message("user", [Part(written_by("user", event), text)]))
+            case Note(text):
+                messages.append(Message("user", [Part("template", "Note: "), Part("user", text)]))
+            case Thought(text) | Answer(text):  # an answer replaces its thought
+                speaker.parts = [Part(written_by("model", event), text)]
+            case Action(name, arguments):
+                call_id = _add_call(speaker, ToolCall(name, to_json(arguments), event.id), ids)
+            case Observation():
+                messages.append(Message("tool", result(event), {"tool_call_id": call_id}))
+            case Correction(text, call=ToolCall() as call):
+                call_id = _add_call(speaker, replace(call, arguments=_valid_json(call)), ids)
+                messages.append(
+                    Message("tool", [Part("template", text)], {"tool_call_id": call_id})
+                )
+            case Correction(text):
+                speaker.parts = [Part(written_by("model", event), kept_text(event))]
+                messages.append(Message("user", [Part("template", text)]))
+        previous = event
+    # Servers refuse an assistant message that holds neither text nor calls.
+    return [m for m in messages if m.role != "assistant" or m.text or "tool_calls" in m.extra]
+
+
+def _add_call(message: Message, call: ToolCall, ids: set[str]) -> str:
+    """Add the call under an id that is unique in the whole conversation."""
+    call_id = call.id or f"call_{len(ids) + 1}"
+    while call_id in ids:
+        call_id = f"{call_id}_{len(ids) + 1}"
+    ids.add(call_id)
+    function = {"name": alias(call.name), "arguments": call.arguments}
+    calls = message.extra.setdefault("tool_calls", [])
+    calls.append({"id": call_id, "type": "function", "function": function})
+    return call_id
+
+
+def _valid_json(call: ToolCall) -> str:
+    """Servers refuse a history whose arguments are not a JSON object."""
+    try:
+        value = read_literal(call.arguments)
+    except LiteralError:
+        value = None
+    return to_json(value if isinstance(value, dict) else {})

@@ -1,0 +1,109 @@
+"""Memory: what an agent takes from earlier questions into the next one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from .events import Action, Answer, Correction, Event, Note, Question
+from .models import Model
+from .notes import Notes
+from .run import Run
+
+__all__ = ["Buffer", "Memory", "Notes", "Summary", "Window"]
+
+Turn = tuple[Event, ...]  # a question, the steps that it took, and its answer
+
+
+class Memory(Protocol):
+    def recall(self, question: str) -> Sequence[Event]:
+        """The events to put before this question."""
+
+    def remember(self, run: Run) -> None:
+        """Take in a finished run."""
+
+
+class Buffer:
+    """Every answered turn, with its steps: shown only answers, a model stops using tools."""
+
+    def __init__(self) -> None:
+        self.turns: list[Turn] = []
+
+    def recall(self, question: str) -> Sequence[Event]:
+        return [event for turn in self.turns for event in turn]
+
+    def remember(self, run: Run) -> None:
+        if run.status == "answered":
+            self.turns.append(_without_mistakes(run))
+
+
+class Window(Buffer):
+    """The last few turns. Turns go whole, so no tool result ever loses its call."""
+
+    def __init__(self, turns: int = 3) -> None:
+        if turns < 1:
+            raise ValueError(f"A window holds at least 1 turn, not {turns}.")
+        super().__init__()
+        self.size = turns
+
+    def remember(self, run: Run) -> None:
+        super().remember(run)
+        del self.turns[: -self.size]
+
+
+class Summary(Buffer):
+    """The last `keep` turns whole, and the model's own summary of all before them."""
+
+    def __init__(self, model: Model, keep: int = 1) -> None:
+        if keep < 0:
+            raise ValueError(f"keep must be 0 or more, not {keep}.")
+        super().__init__()
+        self.model, self.keep = model, keep
+        self.text = ""
+
+    def recall(self, question: str) -> Sequence[Event]:
+        # Summarising here, and not in `remember`, means that a failure cannot cost an answer.
+        while len(self.turns) > self.keep:
+            reply = self.model.reply({"messages": _summary_messages(self.text, self.turns[0])})
+            text = reply.text.rpartition("</think>")[2].strip()
+            if not text or reply.finish_reason == "length":
+                break  # keep the turn whole, and try again next time
+            self.text = text
+            del self.turns[0]
+        return [*([Note(self.text)] if self.text else []), *super().recall(question)]
+
+
+def _without_mistakes(run: Run) -> Turn:
+    kept: list[Event] = [event for event in run.events[:1] if isinstance(event, Question)]
+    for step in run.steps:
+        calls = [event for event in step if isinstance(event, Action)]
+        if calls or isinstance(step[-1], Answer):
+            for event in step:
+                if calls and event is calls[0]:  # it may have followed a call that failed
+                    kept.append(replace(calls[0], parallel=False))
+                elif not isinstance(event, Correction):
+                    kept.append(event)
+    return tuple(kept)
+
+
+def _summary_messages(summary: str, turn: Turn) -> list[dict[str, str]]:
+    def ask(summary: str, exchange: str) -> dict[str, str]:
+        return {"role": "user", "content": f"Summary so far: {summary or '(empty)'}\n\n{exchange}"}
+
+    said = "\n".join(str(event) for event in turn if isinstance(event, (Question, Answer)))
+    rule = (
+        "You keep a short summary of a conversation. Repeat the summary so far, then add the "
+        "facts from the new question and answer. Keep every name and number."
+    )
+    return [
+        {"role": "system", "content": rule},
+        ask(
+            "The user is called Ines. A ticket to Ghent costs 14 euros.",
+            "Question: My sister is coming too. When is the last train?\nAnswer: It is at 23:10.",
+        ),
+        {
+            "role": "assistant",
+            "content": "The user is called Ines. A ticket to Ghent costs 14 euros. "
+            "The user's sister is coming too. The last train is at 23:10.",
+        },
+        ask(summary, said),
+    ]

@@ -1,0 +1,167 @@
+"""A file of requests, each with what a real model replied. See docs/recordings.md."""
+
+import codecs
+import datetime
+import hashlib
+import json
+import os
+import tempfile
+import threading
+from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .base import Json
+
+VERSION = 1
+SHIPPED = Path(__file__).parent.parent / "recordings"
+COURSE_MODEL = "SmolLM2-1.7B-Instruct"
+DELIVERY = {"model", "stream", "stream_options", "user", "metadata", "store"}
+
+
+def deciding_part(request: Json) -> Json:
+    """What decides the reply. The model is left out too, since a file holds only one."""
+    return {
+        name: int(value) if isinstance(value, float) and value.is_integer() else value
+        for name, value in request.items()
+        if name not in DELIVERY and value is not None and value != []
+    }
+
+
+def request_key(request: Json) -> str:
+    return hashlib.sha256(json.dumps(deciding_part(request), sort_keys=True).encode()).hexdigest()
+
+
+class Recordings:
+    """One model's recordings. Several processes may add to the file at once."""
+
+    def __init__(self, path: str | os.PathLike[str], model: str | None = None) -> None:
+        self.path = Path(path).resolve()
+        self.model = model or ""
+        self.lines: dict[str, Json] = {}
+        self._offset = self._count = 0  # the bytes and the lines that have been read
+        self._reading = threading.Lock()
+        self._catch_up()
+
+    def find(self, request: Json) -> Json | None:
+        key = request_key(request)
+        if log := os.environ.get("REACT_LITE_USAGE_LOG"):  # scripts/record.py drops the unused
+            with open(log, "a", encoding="utf-8") as file:
+                file.write(f"{self.model} {key}\n")
+        if key not in self.lines:
+            self._catch_up()
+        return self.lines[key]["response"] if key in self.lines else None
+
+    def add(self, request: Json, response: Json, model: str) -> None:
+        line = {
+            "version": VERSION,
+            "date": datetime.date.today().isoformat(),
+            "model": model,
+            "request": request,
+            "response": response,
+        }
+        content = json.dumps(line, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self.lock(), self.path.open("a+b") as file:
+            self._catch_up()
+            self._check_model(model)
+            if request_key(request) in self.lines:
+                return
+            file.seek(self._offset)
+            if _is_torn(tail := file.read()):
+                file.truncate(self._offset)
+            elif tail.removeprefix(codecs.BOM_UTF8):
+                file.write(b"\n")  # an editor left the last line without its ending
+            file.write(content)
+
+    def shared_options(self) -> Json:
+        """The settings, such as temperature, that every request in the file was made with."""
+        first, *others = [deciding_part(line["request"]) for line in self.lines.values()] or [{}]
+        return {
+            name: value
+            for name, value in first.items()
+            if name not in ("messages", "tools", "stop")
+            and all(other.get(name) == value for other in others)
+        }
+
+    def lock(self) -> AbstractContextManager[Any]:
+        from filelock import FileLock
+
+        # Kept out of the user's folder, where it would be litter.
+        digest = hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
+        return FileLock(Path(tempfile.gettempdir(), f"react-lite-{digest}.lock"))
+
+    def _catch_up(self) -> None:
+        """Read the lines that were added since the last look."""
+        if not self.path.exists():
+            return
+        with self._reading, self.path.open("rb") as file:
+            if self.path.stat().st_size < self._offset:  # the file was written anew
+                self._offset = self._count = 0
+            file.seek(self._offset)
+            for raw in file:
+                if raw.removeprefix(codecs.BOM_UTF8).strip() and not _is_torn(raw):
+                    line = self._parse(raw)
+                    self._check_model(line["model"])
+                    self.lines.setdefault(request_key(line["request"]), line)
+                if not raw.endswith(b"\n"):
+                    break  # its writer may not have finished
+                self._offset += len(raw)
+                self._count += 1
+
+    def _parse(self, raw: bytes) -> Json:
+        where = f"{self.path}, line {self._count + 1}"
+        try:
+            line = json.loads(raw.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise ValueError(f"{where} is not UTF-8. Save the file again as UTF-8.") from None
+        except (ValueError, RecursionError):
+            line = None
+        match line:
+            case {"version": int(version)} if version != VERSION:
+                raise ValueError(f"{where} has format version {version}. Upgrade react_lite.")
+            case {
+                "version": int(),
+                "model": str(),
+                "request": {"messages": list()},
+                "response": {"choices": [{"message": dict()}, *_]},
+            }:
+                return dict(line)
+        raise ValueError(
+            f"{where} is damaged: it is not a JSON object with a version, a model, a request "
+            "and a response. Delete that line, or restore the file."
+        )
+
+    def _check_model(self, model: str) -> None:
+        self.model = self.model or model
+        if model != self.model:
+            raise ValueError(
+                f"{self.path} would mix the replies of {model!r} and {self.model!r}. "
+                "A file holds one model: use another file."
+            )
+
+
+def _is_torn(raw: bytes) -> bool:
+    """Whether this is a last line that a crash left half written."""
+    if raw.endswith(b"\n") or not (raw == b"{" or raw.startswith(b'{"')):
+        return False
+    try:
+        json.loads(raw)
+    except (ValueError, RecursionError):
+        return True
+    return False
+
+
+def shipped_models() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.jsonl"))
+
+
+@cache
+def shipped(model: str) -> Recordings:
+    if model not in shipped_models():
+        raise ValueError(
+            f"No provider is set, and the course has no recordings of {model!r}. It has: "
+            f"{', '.join(shipped_models())}. To go live, set REACT_LITE_PROVIDER."
+        )
+    return Recordings(SHIPPED / f"{model}.jsonl", model)

@@ -1,0 +1,127 @@
+"""The shapes of a reply on the wire: whole, in chunks, and tidied into a `Reply`."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..events import Reply, ToolCall, Usage
+from .base import Json
+
+REASONING_FIELDS = ("reasoning_content", "reasoning")
+TEXT_FIELDS = ("content", *REASONING_FIELDS)
+
+
+def tidy(completion: Json) -> Reply:
+    """Servers differ in many small ways. Past this function, they don't."""
+    choice = completion["choices"][0]
+    message, usage = choice["message"], completion.get("usage") or {}
+    return Reply(
+        text_of(message.get("content")) or text_of(message.get("refusal")),
+        tuple(map(_tidy_call, message.get("tool_calls") or ())),
+        finish_reason=text_of(choice.get("finish_reason")) or "stop",
+        reasoning={
+            name: text_of(message[name])
+            for name in REASONING_FIELDS
+            if isinstance(message.get(name), str)
+        },
+        usage=Usage(int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)),
+        model=text_of(completion.get("model")),
+        source=completion.get("source", "live"),
+    )
+
+
+def text_of(value: Any) -> str:
+    if isinstance(value, list):  # content in parts
+        value = "".join(part.get("text") or "" for part in value)
+    # Half a character would make every later request impossible to encode.
+    return "" if value is None else str(value).encode(errors="replace").decode()
+
+
+def _tidy_call(call: Json) -> ToolCall:
+    function = call.get("function") or {}
+    return ToolCall(text_of(function.get("name")), _arguments(function), text_of(call.get("id")))
+
+
+def _arguments(function: Json) -> str:
+    given = function.get("arguments")
+    return text_of(
+        given if isinstance(given, str | None) else json.dumps(given, ensure_ascii=False)
+    )
+
+
+def merge(chunks: Iterable[Json]) -> Json:
+    """The whole reply that a stream of chunks adds up to."""
+    whole: Json = {}
+    texts: dict[str, list[str]] = {"content": []}
+    fragments: list[Json] = []
+    finish_reason = None
+    for chunk in chunks:
+        whole |= {name: value for name, value in chunk.items() if value is not None}
+        for choice in (chunk.get("choices") or [])[:1]:
+            delta = choice.get("delta") or {}
+            for name in TEXT_FIELDS:
+                if delta.get(name) is not None:
+                    texts.setdefault(name, []).append(text_of(delta[name]))
+            fragments += delta.get("tool_calls") or []
+            finish_reason = choice.get("finish_reason") or finish_reason
+    message: Json = {"role": "assistant"} | {name: "".join(text) for name, text in texts.items()}
+    if fragments:
+        message["tool_calls"] = _merge_calls(fragments)
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
+    return whole | {"object": "chat.completion", "choices": [choice]}
+
+
+def _merge_calls(fragments: list[Json]) -> list[Json]:
+    calls: list[Json] = []
+    by_index: dict[int | None, Json] = {}
+    for fragment in fragments:
+        function, call_id = fragment.get("function") or {}, fragment.get("id") or ""
+        call = by_index.get(fragment.get("index"))
+        if call is None or _begins_another(call, call_id, function):
+            call = {"id": "", "type": "function", "function": {"name": "", "arguments": ""}}
+            by_index[fragment.get("index")] = call
+            calls.append(call)
+        call["id"] = call["id"] or call_id
+        call["function"]["name"] = function.get("name") or call["function"]["name"]
+        call["function"]["arguments"] += _arguments(function)
+    return calls
+
+
+def _begins_another(call: Json, call_id: str, function: Json) -> bool:
+    """Some servers give every call the same index, so a new id or a fresh start must tell."""
+    if call_id and call["id"] and call_id != call["id"]:
+        return True
+    restarts = function.get("name") and _arguments(function).startswith("{")
+    return bool(restarts) and call["function"]["arguments"].endswith("}")
+
+
+def split(completion: Json) -> Iterator[Json]:
+    """A whole reply as a stream of chunks: the reverse of `merge`."""
+    choice = completion["choices"][0]
+    message = choice["message"]
+    head: Json = {
+        name: completion[name] for name in ("id", "created", "model") if name in completion
+    }
+    head["object"] = "chat.completion.chunk"
+    deltas: list[Json] = [{"role": "assistant", "content": ""}]
+    deltas += [{name: message[name]} for name in REASONING_FIELDS if name in message]
+    deltas += [{"content": piece} for piece in pieces(text_of(message.get("content")))]
+    for index, call in enumerate(message.get("tool_calls") or ()):
+        deltas.append({"tool_calls": [call | {"index": index}]})
+    for delta in deltas:
+        yield head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+    last: Json = {"index": 0, "delta": {}, "finish_reason": choice.get("finish_reason") or "stop"}
+    yield head | {"choices": [last], "usage": completion.get("usage")}
+
+
+def pieces(text: str) -> list[str]:
+    """Text in pieces about the size of tokens. A recording does not keep the real ones."""
+    return re.findall(r"\s*+(?:[!-~]++|\S)|\s++", text)
+
+
+def new_text(chunk: Json) -> str:
+    match chunk:
+        case {"choices": [{"delta": {"content": str(text)}}, *_]}:
+            return text_of(text)
+    return ""

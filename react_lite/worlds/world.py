@@ -1,0 +1,42 @@
+"""What a world is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..agent import Agent
+from ..events import Event
+from ..models import Model
+from ..tools import Tool
+
+
+@dataclass(frozen=True)
+class Task:
+    """A recorded question, and what a right answer to it mentions."""
+
+    question: str
+    expected: tuple[str, ...]
+    also_in: tuple[str, ...] = ()  # dialects that it is recorded in, besides the world's own
+
+
+@dataclass(frozen=True)
+class World:
+    name: str
+    dialect: str
+    instructions: str
+    tools: Sequence[Tool]
+    examples: Sequence[Sequence[Event]]
+    tasks: Sequence[Task]
+
+    def agent(self, model: Model, **changes: Any) -> Agent:
+        """An agent for this world. `changes` are any of Agent's own arguments."""
+        usual: dict[str, Any] = {
+            "tools": self.tools,
+            "dialect": self.dialect,
+            "instructions": self.instructions,
+            "examples": self.examples,
+        }
+        return Agent(model, **usual | changes)
+
+    def __repr__(self) -> str:
+        return f"<World {self.name}: {', '.join(tool.name for tool in self.tools)}>"
