@@ -1,0 +1,1 @@
+"""The course around the library: its files, exercise checks and grader."""
