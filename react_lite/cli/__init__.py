@@ -1,0 +1,41 @@
+"""The `react-lite` command. Each subcommand is a module with `add_arguments` and `main`."""
+
+import argparse
+from collections.abc import Sequence
+
+from . import ask, chat
+from .screen import INTERRUPTED, MISTAKES, complain, use_utf8
+
+COMMANDS = {
+    "ask": (ask, "answer one question, and show each step"),
+    "chat": (chat, "talk with an agent that remembers the conversation"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    use_utf8()
+    parser = make_parser()
+    args = parser.parse_args(argv)
+    if args.command is None:
+        parser.print_help()
+        return 0
+    try:
+        return int(COMMANDS[args.command][0].main(args))
+    except MISTAKES as error:
+        complain(str(error))
+        return 1
+    except KeyboardInterrupt:
+        complain("Interrupted.")
+        return INTERRUPTED
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="react-lite",
+        description="A small ReAct agent, and the course that builds it.",
+        epilog='Try: react-lite ask "How much are 5 oranges?"',
+    )
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    for name, (module, summary) in COMMANDS.items():
+        module.add_arguments(commands.add_parser(name, help=summary, description=summary))
+    return parser

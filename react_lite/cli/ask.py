@@ -1,0 +1,88 @@
+"""`react-lite ask`: one question, as a transcript or as JSON."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+
+from ..run import Run
+from ..saved_runs import event_to_json
+from ..worlds import WORLDS, find_world
+from .options import DEFAULT_WORLD, add_agent_arguments, agent_maker, is_live
+from .screen import remark, say
+from .transcript import show_run, show_source
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("question", nargs="?", metavar="QUESTION", help="in quotes")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--list", action="store_true", help="print the recorded questions")
+    output.add_argument(
+        "--json", action="store_true", help="print one object: answer, status and events"
+    )
+    add_agent_arguments(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    if args.list:
+        list_questions(args.world)
+        return 0
+    if args.json:
+        run = ask_for_json(args)
+    else:
+        question = question_in(args)
+        run = show_run(agent_maker(args)(question), question, live=is_live(args))
+    return 0 if run.status == "answered" else 1
+
+
+def question_in(args: argparse.Namespace) -> str:
+    if not (args.question or "").strip():
+        raise ValueError("Give a question, in quotes. `react-lite ask --list` has some to try.")
+    return str(args.question)
+
+
+def list_questions(only_world: str | None) -> None:
+    remark("These replay with no key. Put one after `react-lite ask`:")
+    for name in [find_world(only_world).name] if only_world else WORLDS:
+        flags = "" if name == DEFAULT_WORLD else f" --world {name}"
+        for world in WORLDS[name].values():
+            for task in world.tasks:
+                for dialect in ("", *(f" --dialect {other}" for other in task.also_in)):
+                    say(f'"{task.question}"', (flags + dialect, "cyan"))
+
+
+def ask_for_json(args: argparse.Namespace) -> Run:
+    """Print exactly one object, whatever goes wrong. An error is then reported as usual."""
+    agent = None
+    try:
+        with stdout_to_stderr():
+            question = question_in(args)
+            agent = agent_maker(args)(question)
+            agent.run(question)
+    finally:
+        run = agent.last_run if agent else Run(())
+        result = {
+            "answer": run.answer,
+            "status": "error" if run.status == "running" else run.status,
+            "events": [event_to_json(event) for event in run.events],
+        }
+        print(json.dumps(result), flush=True)  # all ASCII, so no pipe or shell can garble it
+    show_source(run)
+    return run
+
+
+@contextmanager
+def stdout_to_stderr() -> Iterator[None]:
+    """Move what a tool prints out of the way, and what any program that it starts prints."""
+    sys.stdout.flush()
+    original = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(original, 1)
+        os.close(original)

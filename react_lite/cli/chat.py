@@ -1,0 +1,73 @@
+"""`react-lite chat`: one question after another, with memory."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..memory import Buffer
+from ..models import ModelError
+from .options import add_agent_arguments, agent_maker, is_live
+from .screen import complain, remark
+from .transcript import show_run
+
+HELP = "Ctrl-C stops a reply, /new forgets the conversation, and /quit leaves."
+WHEN_MEMORY_IS_THE_CAUSE = {
+    "miss": "The recorded questions were each asked first. Type /new to forget the earlier ones.",
+    "context": "Type /new to forget the conversation so far.",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_agent_arguments(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    memory = Buffer()
+    agent_for, live, typed = agent_maker(args, memory), is_live(args), sys.stdin.isatty()
+    remark(f"Tools: {', '.join(agent_for('').tools)}. {HELP}")
+    if not live:
+        remark("No provider is set, so only the questions in `react-lite ask --list` will work.")
+
+    for line in typed_lines() if typed else piped_lines():
+        question = line.strip()
+        if question in ("/quit", "/exit"):
+            break
+        if question == "/new":
+            memory.turns.clear()
+            remark("The conversation is forgotten.")
+        elif question.startswith("/") and question[1:].isalpha():
+            remark(HELP)
+        elif question:
+            try:
+                show_run(agent_for(question), question, live=live, echo_question=not typed)
+            except ModelError as error:
+                complain(str(error))
+                if memory.turns and error.kind in WHEN_MEMORY_IS_THE_CAUSE:
+                    remark(WHEN_MEMORY_IS_THE_CAUSE[error.kind])
+            except KeyboardInterrupt:
+                remark("Stopped. That question is forgotten.")
+    return 0
+
+
+def typed_lines() -> Iterator[str]:
+    with suppress(ImportError):  # Windows has none, and edits lines by itself
+        import readline  # noqa: F401  (importing it gives `input` history and arrow keys)
+    while True:
+        try:
+            yield input("\n> ")
+        except KeyboardInterrupt:
+            remark("\nType /quit to leave.")
+        except EOFError:
+            print()
+            return
+
+
+def piped_lines() -> Iterator[str]:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
+    try:
+        yield from iter(sys.stdin.readline, "")
+    except UnicodeDecodeError:
+        raise ValueError("The piped questions are not UTF-8. Save them again as UTF-8.") from None
