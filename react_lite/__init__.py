@@ -3,7 +3,7 @@
 from .agent import Agent
 from .dialects import ParseError, parse
 from .events import Action, Answer, Correction, Note, Observation, Question, Stopped, Thought
-from .models import ModelError, RecordingMiss, connect
+from .models import ModelError, RecordingMiss, connect, has_provider
 from .run import Run
 from .tools import Tool, ToolError, tool
 
@@ -24,6 +24,7 @@ __all__ = [
     "Tool",
     "ToolError",
     "connect",
+    "has_provider",
     "parse",
     "tool",
 ]

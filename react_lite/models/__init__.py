@@ -1,8 +1,16 @@
 """Models: a provider, recordings of one, or a script. Importing this does not import openai."""
 
 from .base import Model, OnToken
-from .connection import connect
+from .connection import connect, has_provider
 from .errors import ModelError, RecordingMiss
 from .scripted import ScriptedModel
 
-__all__ = ["Model", "ModelError", "OnToken", "RecordingMiss", "ScriptedModel", "connect"]
+__all__ = [
+    "Model",
+    "ModelError",
+    "OnToken",
+    "RecordingMiss",
+    "ScriptedModel",
+    "connect",
+    "has_provider",
+]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .base import Json
 from .recordings import COURSE_MODEL, Recordings, shipped, shipped_models
-from .settings import Endpoint, find_endpoint
+from .settings import Endpoint, find_endpoint, read_settings
 
 if TYPE_CHECKING:
     from .client import ChatModel
@@ -69,6 +69,11 @@ def connect(
     if author := _authors_server(course.model):
         return ChatModel(course.model, options, author, AUTHOR_TIMEOUT, course, record=True)
     return ChatModel(course.model, options, endpoint, timeout, course)
+
+
+def has_provider() -> bool:
+    """Whether the environment or `.env` names a provider, so that `connect()` would go live."""
+    return bool(read_settings().keys() & {"REACT_LITE_PROVIDER", "REACT_LITE_BASE_URL"})
 
 
 def _authors_server(model: str) -> Endpoint | None:
