@@ -1,0 +1,90 @@
+"""The `react-lite grade` command."""
+
+import argparse
+import json
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+STDOUT = Path("-")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Grading runs the code in each notebook, with your rights. It is no sandbox."
+    parser.add_argument(
+        "path", type=Path, metavar="PATH", help="an exercise notebook, or a folder of them"
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one entry for each exercise")
+    output.add_argument(
+        "--csv",
+        nargs="?",
+        type=Path,
+        const=STDOUT,
+        metavar="FILE",
+        help="print one row for each student's folder, or write the rows to FILE (put PATH first)",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=_seconds,
+        default=60,
+        metavar="SECONDS",
+        help="the longest that one cell, or one check, may run (default: 60)",
+    )
+
+
+def main(args: argparse.Namespace) -> int:
+    """0 once the notebooks are graded, whatever the marks. 2 if grading was not possible."""
+    if not (find_spec("jupyter_client") and find_spec("ipykernel")):
+        return _refuse("Grading needs Jupyter. Install react-lite with its [course] extra.")
+    from rich.console import Console
+    from rich.progress import track
+
+    from . import gradebook
+    from .grader import grade
+    from .submissions import find_submissions
+
+    to_file = args.csv not in (None, STDOUT)
+    if not args.path.exists():
+        return _refuse(f"There is no file or folder at {args.path}.")
+    if to_file and (args.csv.suffix.lower() != ".csv" or not args.csv.parent.is_dir()):
+        return _refuse(f"--csv needs a name ending in .csv, in a folder that exists: {args.csv}")
+    submissions = find_submissions(args.path)
+    if not submissions:
+        return _refuse(
+            f"Found no exercise notebook at {args.path}. One is known by its metadata, so it "
+            "must have begun as a copy of a notebook in exercises/."
+        )
+
+    errors = Console(stderr=True)
+    waiting = track(
+        submissions, "Grading", console=errors, transient=True, disable=not errors.is_terminal
+    )
+    reports = [grade(submission, args.timeout) for submission in waiting]
+    for report in reports:
+        for problem in report.problems:
+            print(gradebook.printable(f"{report.submission.path}: {problem}"), file=sys.stderr)
+
+    if args.json:
+        print(json.dumps(gradebook.entries(reports), indent=2))
+    elif args.csv == STDOUT:
+        sys.stdout.buffer.write(gradebook.spreadsheet(reports, args.path))
+    else:
+        gradebook.print_table(reports, args.path)
+    if to_file:
+        try:
+            args.csv.write_bytes(gradebook.spreadsheet(reports, args.path))
+        except OSError as error:
+            return _refuse(f"Could not write {args.csv}: {error.strerror}. Is it open in Excel?")
+    return 0
+
+
+def _seconds(text: str) -> float:
+    if not 0 < (seconds := float(text)) <= 86_400:
+        raise argparse.ArgumentTypeError("must be more than 0 seconds, and at most a day")
+    return seconds
+
+
+def _refuse(message: str) -> int:
+    print(message, file=sys.stderr)
+    return 2

@@ -1,0 +1,118 @@
+"""Run a learner's function so that whatever it does, the kernel lives to report it."""
+
+import io
+import sys
+import sysconfig
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from types import FrameType
+from typing import Any
+from unittest.mock import patch
+
+MAX_LINES = 200_000  # counting lines gives the same verdict on a fast machine and a slow one
+MAX_SECONDS = 20  # for a loop that sleeps
+MAX_PRINTED = 1000
+LIBRARIES = (
+    "<frozen",
+    str(Path(__file__).parent.parent),
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    str(Path(io.__file__).parent),
+)
+
+
+class Halt(BaseException):
+    """Stops the learner's code. It is no `Exception`, so `except Exception` lets it through."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: Any
+    error: BaseException | None
+    printed: str
+    endless: bool
+
+
+def is_learners(filename: str) -> bool:
+    return not filename.startswith(LIBRARIES) and "site-packages" not in filename
+
+
+def run_guarded(work: Callable[[], Any]) -> Outcome:
+    value, error, printed, budget = None, None, _Printed(), _Budget()
+    with redirect_stdout(printed), redirect_stderr(printed), _no_keyboard_and_no_exit():
+        previous = sys.gettrace()
+        sys.settrace(budget.trace)
+        try:
+            value = work()
+        except BaseException as raised:  # sys.exit and the Stop button too
+            error = raised
+        finally:
+            budget.watching = False
+            sys.settrace(previous)
+    return Outcome(value, error, printed.text, budget.spent)
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self.lines = 0
+        self.deadline = time.monotonic() + MAX_SECONDS
+        self.spent = False
+        self.watching = True
+
+    def trace(self, frame: FrameType, event: str, arg: object) -> Any:
+        if not (self.watching and is_learners(frame.f_code.co_filename)):
+            return None
+        if event == "line":
+            self.lines += 1
+            if self.lines > MAX_LINES or time.monotonic() > self.deadline:
+                self.spent = True
+                raise _OutOfBudget(self)
+        return self.trace
+
+
+class _OutOfBudget(Halt):
+    """Python stops tracing once a trace function raises, and a bare `except:` swallows this.
+
+    Being swallowed frees it, so that is the moment to trace again. The next line then raises
+    another, from outside the `try`.
+    """
+
+    def __del__(self) -> None:
+        budget = self.args[0]
+        if budget.watching:
+            frame = sys._getframe().f_back
+            while frame and frame.f_code is not run_guarded.__code__:
+                frame.f_trace = budget.trace
+                frame = frame.f_back
+            sys.settrace(budget.trace)
+
+
+class _Printed(io.StringIO):
+    """Keeps the start of what is printed."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MAX_PRINTED + 1 - self.tell())])
+        return len(text)
+
+    def reconfigure(self, **settings: object) -> None:
+        """Scripts call this on the real stdout, to choose an encoding."""
+
+    @property
+    def text(self) -> str:
+        kept = self.getvalue()
+        return kept if len(kept) <= MAX_PRINTED else kept[:MAX_PRINTED] + "… (and more)"
+
+
+@contextmanager
+def _no_keyboard_and_no_exit() -> Iterator[None]:
+    def refuse(prompt: object = "") -> str:
+        raise Halt("Your code called input(), but nobody types during a check. Use the arguments.")
+
+    notebook = sys.modules["__main__"]  # where IPython keeps an exit() that ends the kernel
+    with (
+        patch("builtins.input", refuse),
+        patch.multiple(notebook, create=True, exit=sys.exit, quit=sys.exit),
+    ):
+        yield
