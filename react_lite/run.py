@@ -78,6 +78,11 @@ class Run:
     def __repr__(self) -> str:
         return f"<Run: {self.status}, {len(self.events)} events, answer={self.answer!r}>"
 
+    def _repr_html_(self) -> str:
+        from .views.runs import show_run
+
+        return show_run(self)._repr_html_()
+
 
 def split_steps(events: Iterable[Event]) -> list[Step]:
     steps: list[Step] = []

@@ -1,0 +1,103 @@
+"""Messages as a model receives them, coloured by who wrote each part."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from ..dialects import Message
+from . import style
+from .style import AUTHORS, CAPITALS, MONO, PROSE, Picture, div, escape, span
+
+Parts = Sequence[tuple[str, str]]  # an author, and what they wrote
+
+# Each author also has an underline, so that colour is never the only cue.
+UNDERLINES = {"user": "1px solid", "model": "2px dotted", "tool": "3px double"}
+UNDERLINES["learner"] = "2px dashed"
+USUAL_AUTHORS = {"user": "user", "assistant": "model", "tool": "tool"}
+NAMES = {"learner": "you"}
+
+
+def show_parts(parts: Iterable[tuple[str, str]]) -> Picture:
+    """One text, from (author, text) pairs. An author is template, user, model, tool or learner."""
+    parts = list(parts)
+    for author, _ in parts:
+        if author not in AUTHORS:
+            raise ValueError(f"Unknown author {author!r}. Choose from: {', '.join(AUTHORS)}.")
+    frame = f"border:{style.HAIRLINE};border-radius:6px;padding:8px 12px;line-height:1.7"
+    marked = div(f"{frame};{MONO};{PROSE}", *(_mark(a, escape(text)) for a, text in parts))
+    key = author_legend({author for author, _ in parts})
+    return Picture(key + marked, "".join(text for _, text in parts))
+
+
+def show_messages(messages: Iterable[Message | Mapping[str, Any]]) -> Picture:
+    """A conversation. A plain dict does not say who wrote it, so it is coloured by its role."""
+    rows, words, authors = [], [], set[str]()
+    for message in messages:
+        known = isinstance(message, Message)
+        role, parts = take_apart(message)
+        rows.append(message_row(role, parts, name_authors=known))
+        words.append(f"{role}: {''.join(text for _, text in parts)}")
+        authors |= {author for author, _ in parts if known}
+    return Picture(author_legend(authors) + "".join(rows), "\n".join(words))
+
+
+def take_apart(message: Any, caller: str = "model") -> tuple[str, Parts]:
+    """A message's role and parts. Fields such as `tool_calls` become parts too."""
+    parts: list[tuple[str, str]]
+    if isinstance(message, Message):
+        role, parts, extra = str(message.role), list(message.parts), message.extra
+    else:
+        extra = dict(message.to_dict() if hasattr(message, "to_dict") else message)
+        role, content = str(extra.pop("role", "")), extra.pop("content", None)
+        parts = [(USUAL_AUTHORS.get(role, "template"), _as_text(content or ""))]
+    example = isinstance(message, Message) and parts[:1] == [("template", message.text)]
+    author = caller if role == "assistant" and not example else "template"
+    parts = [part for part in parts if part[1]]
+    for name, value in extra.items():
+        if value:
+            parts.append((author, "\n" * bool(parts) + f"{name}: {_as_text(value)}"))
+    return role, parts
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def message_row(role: str, parts: Parts, name_authors: bool = True) -> str:
+    joined = [(a, "".join(text for _, text in same)) for a, same in groupby(parts, lambda p: p[0])]
+    authors = list(dict.fromkeys(author for author, _ in joined)) or ["template"]
+    if len(authors) == 1:
+        body = "".join(style.folded(text) for _, text in joined)
+    else:
+        body = "".join(_mark(author, style.folded(text)) for author, text in joined)
+    names = " + ".join(NAMES.get(author, author) for author in authors)
+    byline = span(f"{style.QUIET};float:right", f"by {names}") if name_authors else ""
+    main = next((author for author in authors if author != "template"), "template")
+    text = div(f"{MONO};{PROSE};clear:both", body)
+    return style.card(AUTHORS[main], byline, div(CAPITALS, escape(role)), text)
+
+
+def split_new(
+    now: Sequence[tuple[str, Parts]], before: Sequence[tuple[str, Parts]]
+) -> tuple[list[tuple[str, Parts]], list[tuple[str, Parts]]]:
+    """The messages that were sent last time too, and the new ones. A template's one grows."""
+    for index, ((role, parts), old) in enumerate(zip(now, before, strict=False)):
+        if (role, parts) != old:
+            same = len(os.path.commonprefix([list(parts), list(old[1])]))  # type: ignore[type-var]
+            head = [(f"{role} (begins)", parts[:same])] if same else []
+            tail = (f"{role} (continues)" if same else role, parts[same:])
+            return [*now[:index], *head], [tail, *now[index + 1 :]]
+    return list(now[: len(before)]), list(now[len(before) :])
+
+
+def author_legend(authors: Iterable[str] = AUTHORS) -> str:
+    marks = [_mark(name, NAMES.get(name, name)) for name in AUTHORS if name in authors]
+    return style.legend(span("opacity:0.75", "Written by"), *marks) if marks else ""
+
+
+def _mark(author: str, content: str) -> str:
+    colour = AUTHORS[author]
+    line = f";border-bottom:{UNDERLINES[author]} {colour}" if author in UNDERLINES else ""
+    return span(f"background:{colour.tint(0.2)}{line}", content)

@@ -1,0 +1,69 @@
+"""A raw reply, with what the parser took from it marked, and what it dropped struck out."""
+
+from ..dialects.reader import ParseError, kept_span, read_step, visible_span
+from ..events import Answer, Reply
+from ..tools import Toolbox
+from . import style
+from .style import MONO, PROSE, QUIET, div, escape, span
+
+MARKS = {
+    "thought": f"background:{style.VIOLET.tint(0.2)};border-bottom:2px dotted {style.VIOLET}",
+    "action": f"background:{style.AMBER.tint(0.22)};border-bottom:1px solid {style.AMBER}",
+    "answer": f"background:{style.GREEN.tint(0.2)};border-bottom:3px double {style.GREEN}",
+    "invented, so dropped": f"background:{style.RED.tint(0.14)};text-decoration:line-through",
+    "not read": "opacity:0.65;font-style:italic",
+}
+Span = tuple[int, int, str]  # its start, its end, and a key of MARKS
+
+
+def raw_reply(reply: Reply, tools: Toolbox | None = None, native: bool = False) -> str:
+    """Without `tools` the parser is unknown, so only inventions are marked."""
+    text, at, pieces = reply.text, 0, []
+    spans = [found for found in _spans(reply, tools, native) if text[found[0] : found[1]].strip()]
+    for start, end, kind in spans:
+        pieces += [style.folded(text[at:start]), span(MARKS[kind], style.folded(text[start:end]))]
+        at = end
+    pieces.append(style.folded(text[at:]))
+    for call in reply.calls:
+        written = span(MARKS["action"], style.folded(f"{call.name} {call.arguments}"))
+        pieces.append(div("", "tool_calls: ", written))
+    for name, thinking in reply.reasoning.items():
+        pieces.insert(0, style.details(span(QUIET, escape(name)), style.folded(thinking)))
+    kinds = dict.fromkeys([*(kind for *_, kind in spans), *["action"] * len(reply.calls)])
+    frame = f"border:{style.HAIRLINE};border-radius:4px;padding:6px 10px;line-height:1.7"
+    body = div(f"{frame};{MONO};{PROSE}", "".join(pieces) or span(QUIET, "(empty)"))
+    return body + style.legend(*(span(MARKS[kind], kind) for kind in kinds))
+
+
+def _spans(reply: Reply, tools: Toolbox | None, native: bool) -> list[Span]:
+    text = reply.text
+    try:
+        start, end = visible_span(text)
+    except ParseError:
+        return [(0, len(text), "not read")]
+    kept = kept_span(text)[1]
+    read: list[Span] = []
+    if reply.calls:
+        read = [(start, kept, "thought")]
+    elif tools is not None and not native:
+        read = _parsed(reply, tools, start)
+    elif native:
+        kept = end  # the whole text is read, as an answer or as a stray call
+    last = read[-1][1] if read else kept
+    kept = max(kept, last)
+    return [
+        (0, start, "not read"),
+        *read,
+        (last, kept, "not read"),
+        (kept, end, "invented, so dropped"),
+        (max(end, kept), len(text), "not read"),
+    ]
+
+
+def _parsed(reply: Reply, tools: Toolbox, start: int) -> list[Span]:
+    try:
+        reading = read_step(reply.text, tools, cut_off=reply.finish_reason == "length")
+    except ParseError:
+        return []
+    step = (reading.start, reading.end, "answer" if isinstance(reading.event, Answer) else "action")
+    return [(start, reading.start, "thought"), step] if reading.thought else [step]

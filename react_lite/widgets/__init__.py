@@ -1,0 +1,29 @@
+"""The course's widgets and pictures, for Jupyter."""
+
+from ..views import (
+    agent_diagram,
+    loop_diagram,
+    prompt_growth,
+    score_bars,
+    show_messages,
+    show_parts,
+    side_by_side,
+)
+from .go_live import GoLive
+from .regex_lab import RegexLab
+from .session import Edit
+from .stepper import Stepper
+
+__all__ = [
+    "Edit",
+    "GoLive",
+    "RegexLab",
+    "Stepper",
+    "agent_diagram",
+    "loop_diagram",
+    "prompt_growth",
+    "score_bars",
+    "show_messages",
+    "show_parts",
+    "side_by_side",
+]

@@ -1,0 +1,87 @@
+"""The two ways to step in: edit an event, or write the model's reply."""
+
+from collections.abc import Callable
+
+import ipywidgets as W
+
+from ..events import Action, Event, Observation
+from ..literals import LiteralError, read_literal
+from ..views import runs, style
+from ..views.style import escape, page
+from . import panes
+from .controls import button, field, row
+from .session import Session
+
+Do = Callable[[Callable[[], object]], None]  # runs a command, and then redraws the stepper
+FORM = {"flex": "1 1 0", "min_height": "0", "overflow": "hidden auto"}
+
+
+class ForkForm(W.VBox):  # type: ignore[misc]
+    def __init__(self, session: Session, do: Do) -> None:
+        self._session = session
+        self._editable: dict[int, Action | Observation] = {}
+        self.choice = field(W.Dropdown, "Event", "70px")
+        self.text = field(W.Textarea, "Change to", "70px", rows=4)
+        self.submit = button("Fork from here", "Go on from this edit", lambda: do(self._fork), True)
+        self._message = W.HTML()
+        self.choice.observe(lambda _: self._load(), "value")
+        super().__init__([self._message, self.choice, self.text, row(self.submit)], layout=FORM)
+        self._load()
+
+    def refresh(self) -> None:
+        events = enumerate(self._session.visible.events)
+        editable = {i: event for i, event in events if isinstance(event, (Action, Observation))}
+        if editable != self._editable:  # otherwise, leave what the learner is typing alone
+            self._editable = editable
+            self.choice.options = [(_title(i, editable[i]), i) for i in reversed(editable)]
+            self.choice.value = max(editable, default=None)
+            self._load()
+
+    def _load(self) -> None:
+        event = self._editable.get(self.choice.value)
+        self.submit.disabled = self.text.disabled = self.choice.disabled = event is None
+        if event is None:
+            self.text.value, advice = "", "Step to an Action or an Observation, and edit it here."
+        elif isinstance(event, Action):
+            self.text.value, advice = runs.arguments_text(event), "Change the call's arguments."
+        else:
+            self.text.value, advice = event.text, "Change what the tool returned."
+        self._message.value = page(f"{advice} The first run is kept.", "margin:6px 0")
+
+    def _fork(self) -> None:
+        if (event := self._editable.get(self.choice.value)) is None:
+            return
+        try:
+            self._session.fork(self.choice.value, _edited(event, self.text.value))
+        except (LiteralError, ValueError) as error:
+            self._message.value = page(runs.labelled_card("No fork", style.RED, escape(error)))
+
+
+def _title(index: int, event: Event) -> str:
+    return f"{index}. {event!s:.70}".encode(errors="replace").decode()
+
+
+def _edited(event: Action | Observation, text: str) -> Action | Observation:
+    if isinstance(event, Observation):
+        return Observation(text)
+    arguments = read_literal(text)
+    if not isinstance(arguments, dict):
+        raise ValueError('The arguments must be a JSON object, such as {"name": "value"}.')
+    return Action(event.tool, arguments)
+
+
+class PlayForm(W.VBox):  # type: ignore[misc]
+    def __init__(self, session: Session, do: Do) -> None:
+        self._session = session
+        self._help = W.HTML()
+        self.text = field(W.Textarea, "Your reply", "70px", rows=5)
+        self.submit = button("Send as the model", "Parse this reply", lambda: do(self._send), True)
+        super().__init__([self._help, self.text, row(self.submit)], layout=FORM)
+
+    def refresh(self) -> None:
+        self._help.value = panes.play_help(self._session)
+
+    def _send(self) -> None:
+        if self.text.value.strip():  # the second half of a double click finds it empty
+            self._session.play(self.text.value)
+            self.text.value = ""

@@ -1,0 +1,178 @@
+"""The HTML inside the stepper, drawn from a session."""
+
+from ..agent import Agent
+from ..dialects.native import NativeDialect
+from ..dialects.text import describe_tools
+from ..events import Action, Answer, Reply, Stopped
+from ..models import ModelError, RecordingMiss
+from ..run import Run
+from ..views import diagrams, messages, replies, runs, style
+from ..views.style import MONO, QUIET, Picture, count, div, escape, heading, page, span
+from .session import Session, before_last_step
+
+# Every click resends a pane, so a long run shows only its end.
+LAST_EVENTS, LAST_MESSAGES = 30, 40
+
+
+def status(session: Session) -> str:
+    run = session.visible
+    at = type(run.events[-1]).__name__ if run.events else ""
+    tokens = f" · {count(run.usage.total_tokens, 'token')} in all" * bool(run.usage.total_tokens)
+    words = div(
+        "flex:1 1 260px;text-align:right;font-size:12px;white-space:nowrap;overflow:hidden",
+        f'<div role="status">{_what_next(session, run)}</div>',
+        div(QUIET, f"Step {len(run.steps)}{tokens}"),
+    )
+    strip = "display:flex;flex-wrap:wrap;align-items:center;gap:2px 12px;padding:8px 0 4px"
+    return page(diagrams.loop(at) + words, strip)
+
+
+def _what_next(session: Session, run: Run) -> str:
+    last = run.events[-1] if run.events else None
+    if session.busy:
+        if session.agent is None:
+            return "The loop is running…"
+        return "The tool is running…" if isinstance(last, Action) else "The model is writing…"
+    if session.branch.shown < len(session.branch.run.events):
+        return "Next shows an event that has already happened."
+    if session.branch.error:
+        return "The loop raised an error." if session.at_end else "That failed. Next tries again."
+    if session.branch.working.locked():
+        return "Stopped. The call goes on, and Next waits for it."
+    if session.at_end:
+        endings = {Answer: "Answered.", Stopped: "The loop gave up."}
+        return endings.get(type(last), "That was the last event.")  # type: ignore[arg-type]
+    if session.agent is None:
+        return "Next runs the loop to its next yield."
+    if isinstance(last, Action):
+        return "The tool has not run yet. Next runs it."
+    return "Next asks the model." if session.is_models_turn(run) else "Next reads on."
+
+
+def trace(session: Session) -> str:
+    run, branch = session.visible, session.branch
+    content = _last_cards(run)
+    if session.streamed:
+        arriving = span(MONO, escape(session.streamed[-2000:]), "▍")
+        content += runs.labelled_card("Reply, arriving", style.GREY, arriving)
+    if branch.error and branch.shown == len(branch.run.events):
+        content += error_card(branch.error)
+    return _scroller(content or _hint("Nothing has run yet. Press Next."))
+
+
+def error_card(error: BaseException) -> str:
+    if isinstance(error, RecordingMiss):
+        return runs.labelled_card("Not recorded", style.GREY, escape(error))
+    label = "The model could not reply" if isinstance(error, ModelError) else type(error).__name__
+    return runs.labelled_card(label, style.RED, style.folded(str(error)))
+
+
+def inside(session: Session) -> str:
+    """What the model was sent for the step on screen, and what it sent back."""
+    run, agent = session.visible, session.agent
+    reply = run.steps[-1][0].reply if run.steps else None
+    if agent is None:
+        missing = "These events carry no raw reply." if run.steps else "No reply yet."
+        note = "To see the prompt too, give the stepper an agent."
+        return _scroller((_reply(reply, None) if reply else _hint(missing)) + _hint(note))
+    if not run.steps:
+        aside = "plus what memory recalls" if agent.memory is not None else ""
+        content = _prompt(agent, run) + heading("Next sends the messages above", aside)
+    else:
+        content = _prompt(agent, before_last_step(run)) + (_reply(reply, agent) if reply else "")
+    return _scroller(content, top=messages.author_legend())
+
+
+def _prompt(agent: Agent, run: Run) -> str:
+    now = _messages(agent, run)
+    old, new = messages.split_new(now, _messages(agent, before_last_step(run)) if run.steps else [])
+    request = agent.dialect.request(agent.prompt, run)
+    options = {name: value for name, value in request.items() if name != "messages"}
+    content = heading("Sent to the model", count(len(now), "message"))
+    if options:
+        content += messages.message_row(*messages.take_apart({"role": "options", **options}))
+    if (left_out := len(old) - LAST_MESSAGES) > 0:
+        content += _hint(f"{count(left_out, 'earlier message')}: go back to see them.")
+    content += "".join(messages.message_row(*message) for message in old[-LAST_MESSAGES:])
+    fresh = "".join(messages.message_row(*message) for message in new)
+    if not old:
+        return content + fresh
+    frame = f"border:1px dashed {style.GREY};border-radius:6px;padding:4px 8px;margin-top:8px"
+    return content + div(frame, div(style.CAPITALS, "＋ New in this step"), fresh)
+
+
+def _messages(agent: Agent, run: Run) -> list[tuple[str, messages.Parts]]:
+    """Native calls travel outside a message's parts, so their author is found from the steps."""
+    callers = [
+        any(event.edited or (event.reply and event.reply.source == "learner") for event in calls)
+        for step in run.steps
+        if (calls := [e for e in step if isinstance(e, Action) or getattr(e, "call", None)])
+    ]
+    found = []
+    for message in reversed(agent.dialect.messages(agent.prompt, run)):
+        by_learner = "tool_calls" in message.extra and callers and callers.pop()
+        found.append(messages.take_apart(message, "learner" if by_learner else "model"))
+    return found[::-1]
+
+
+def _reply(reply: Reply, agent: Agent | None) -> str:
+    native = agent is not None and isinstance(agent.dialect, NativeDialect)
+    raw = replies.raw_reply(reply, agent.tools if agent else None, native)
+    usage = reply.usage
+    cost = f"This step: {usage.prompt_tokens:,} tokens sent, {usage.completion_tokens:,} received"
+    tokens = div(QUIET, cost if usage.total_tokens else "No tokens were counted for this step")
+    return heading("Raw reply", runs.origin(reply)) + raw + tokens
+
+
+def comparison(session: Session) -> str:
+    """The first run and a fork, from where they part."""
+    if len(session.branches) == 1:
+        return _scroller(_hint("Make a fork, and it appears here beside the first run."))
+    first = session.branches[0]
+    fork = session.branches[-1] if session.branch is first else session.branch
+    pairs = zip(first.run.events, fork.run.events, strict=False)
+    shared = sum(ours is theirs for ours, theirs in pairs)
+    columns = {}
+    for branch in (first, fork):
+        run = Run(branch.run.events[: branch.shown]) if branch is fork else branch.run
+        ending = div(QUIET, escape(runs.summary(run)))
+        columns[branch.name] = Picture(_last_cards(run, shared) + ending, "")
+    note = _hint(f"The two runs share {count(shared, 'event')}, and then they part.")
+    return _scroller(note + runs.side_by_side(columns).html, follow=False)
+
+
+def play_help(session: Session) -> str:
+    run, agent = session.visible, session.agent
+    assert agent is not None
+    if isinstance(session.branch.error, RecordingMiss):
+        task = "Nobody recorded this request, so the reply is yours to write."
+    elif session.is_models_turn(run):
+        task = "It is the model's turn. Write its reply, and see what the parser makes of it."
+    else:
+        task = "Write another reply in place of the model's last one. This makes a fork."
+    native = 'An answer in plain words, or a call:\n<tool_call>{"name": "...", "arguments": {...}}'
+    rules = getattr(agent.dialect, "rules", native + "</tool_call>")
+    form = div(f"{MONO};{style.PROSE}", escape(f"{rules}\n\n{describe_tools(agent.tools)}"))
+    return page(
+        task + style.details(span(QUIET, "The format, and the tools"), form), "margin:6px 0"
+    )
+
+
+def _last_cards(run: Run, start: int = 0) -> str:
+    first = max(start, len(run.events) - LAST_EVENTS)
+    if first > start:
+        earlier = _hint(f"{count(first - start, 'earlier event')}: go back to see them.")
+        return earlier + runs.cards(run, first)
+    return ("" if start else runs.recalled(run)) + runs.cards(run, start)
+
+
+def _hint(text: str) -> str:
+    return div("font-size:12px;opacity:0.75;margin:8px 0", escape(text))
+
+
+def _scroller(content: str, top: str = "", follow: bool = True) -> str:
+    """A reversed column starts scrolled to its end, so the newest is in view with no script."""
+    flow = "display:flex;flex-direction:column-reverse;" if follow else ""
+    box = f'<div tabindex="0" style="{flow}flex:1;min-height:0;overflow-y:auto;padding-right:6px">'
+    body = f"{box}{div('margin-bottom:auto', content)}</div>"
+    return page(top + body, "position:absolute;inset:0;display:flex;flex-direction:column")

@@ -1,0 +1,317 @@
+"""The stepper's logic, with no widget in it: runs, a place in one of them, and a worker thread."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from ..agent import Agent
+from ..events import Action, Event, Observation, Question, Reply, TextEvent
+from ..limits import reason_to_stop
+from ..models import ModelError
+from ..run import Run
+
+Loop = Iterable[object] | Callable[[], Iterable[object]]
+
+MAX_EVENTS_AT_ONCE = 2000  # Run pauses here, since a learner's loop may never end
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A suggested fork, which puts `event` in place of `run.events[index]`."""
+
+    label: str
+    index: int
+    event: Action | Observation
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.event, (Action, Observation)):
+            raise TypeError(f"An Edit holds an Action or an Observation, not {self.event!r}.")
+
+    def apply(self, run: Run) -> Run:
+        if not -len(run.events) <= self.index < len(run.events):
+            raise ValueError(f"This run has no event {self.index} to edit.")
+        return run.fork(self.index, self.event)
+
+
+@dataclass(frozen=True)
+class Text(TextEvent):
+    """Whatever a generator yields that is not an event."""
+
+
+@dataclass(eq=False)
+class Branch:
+    """The first run or a fork. Back only lowers `shown`, so nothing is ever done twice."""
+
+    name: str
+    run: Run
+    shown: int
+    events: Iterator[object] | None = None  # a generator's, once it has begun
+    ended: bool = False
+    error: BaseException | None = None
+    working: threading.Lock = field(default_factory=threading.Lock)  # held while a tool runs
+
+
+class Abandoned(Exception):
+    """Raised in a worker that Stop has given up on, to close its stream."""
+
+
+class Session:
+    """Commands return at once. Slow work goes to one worker, which calls `on_change`."""
+
+    def __init__(self, source: Agent | Run | Loop, question: str | Run | None = None) -> None:
+        self.agent = source if isinstance(source, Agent) else None
+        _check(source, question)
+        self._source, self._question = source, question
+        self.lock = threading.RLock()  # hold it to read several fields as one
+        self.on_change: Callable[[], None] = lambda: None
+        self.streamed = ""  # the reply that is arriving
+        self._worker: threading.Thread | None = None
+        self.branch = self._first_branch()
+        self.branches = [self.branch]
+
+    # Where things stand
+
+    @property
+    def visible(self) -> Run:
+        run, shown = self.branch.run, self.branch.shown
+        return run if shown == len(run.events) else Run(run.events[:shown], run.recalled)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker is not None
+
+    @property
+    def at_start(self) -> bool:
+        return self.branch.shown <= (1 if self.agent or isinstance(self._source, Run) else 0)
+
+    @property
+    def at_end(self) -> bool:
+        return self.branch.shown == len(self.branch.run.events) and self._is_over(self.branch)
+
+    def is_models_turn(self, run: Run) -> bool:
+        """Whether the next event of this run takes a request."""
+        if self.agent is None or run.status != "running" or isinstance(run.events[-1], Action):
+            return False
+        return not (self.agent._rest_of_reply(run) or reason_to_stop(run, self.agent.max_steps))
+
+    def wait(self, seconds: float | None = None) -> None:
+        if worker := self._worker:
+            worker.join(seconds)
+
+    # Commands. While the worker is busy, those that would start more work do nothing.
+
+    def next(self) -> None:
+        self._start(self._step)
+
+    def run(self) -> None:
+        self._start(lambda: self._step_while(lambda: True))
+
+    def stop(self) -> None:
+        with self.lock:
+            self._worker, self.streamed = None, ""
+
+    def back(self) -> None:
+        with self.lock:
+            self.stop()
+            self.branch.shown -= not self.at_start
+
+    def restart(self) -> None:
+        """Begin afresh. A generator object cannot begin again, so its events are shown again."""
+        with self.lock:
+            self.stop()
+            if self.agent or callable(self._source) or isinstance(self._source, Run):
+                self.branch = self._first_branch()
+                self.branches = [self.branch]
+            else:
+                self.branch.shown = 0
+
+    def switch(self, index: int) -> None:
+        with self.lock:
+            self.stop()
+            self.branch = self.branches[index]
+
+    def fork(self, index: int, event: Action | Observation) -> None:
+        with self.lock:
+            self.stop()
+            self._add_branch(self.branch.run.fork(index, event))
+
+    def suggest(self, edit: Edit) -> None:
+        """Take the first run as far as the edit, and fork there."""
+
+        def reach_and_fork() -> None:
+            first = self.branches[0]
+            with self.lock:
+                self._check_wanted()
+                self.branch, first.error = first, None
+            self._step_while(lambda: not 0 <= edit.index < len(first.run.events))
+            with self.lock:
+                self._check_wanted()
+                if first.error is None:
+                    self._add_branch(edit.apply(first.run), edit.label)
+
+        with self.lock:
+            made = [i for i, fork in enumerate(self.branches) if i and fork.name == edit.label]
+            self.switch(made[0]) if made else self._start(reach_and_fork)
+
+    def play(self, text: str) -> None:
+        """Reply as the model. If it is not the model's turn, replace its last reply, in a fork."""
+        agent, reply = self.agent, Reply(text, source="learner", model="you")
+        if agent is None:
+            raise ValueError("Only an agent has a model to play.")
+
+        def receive() -> None:
+            with self.lock:
+                branch, run = self.branch, self.visible
+            if run.steps and not self.is_models_turn(run):
+                run = before_last_step(run)
+            follows = len(run.events) == len(branch.run.events)
+            try:
+                run = self._with_memory(run) if follows else run
+            except ModelError:  # a memory that needs the model must not block playing it
+                pass
+            with self.lock:
+                self._check_wanted()
+                if follows:
+                    branch.run, branch.error = agent.receive(run, reply), None
+                    branch.shown += 1
+                else:
+                    self._add_branch(agent.receive(run, reply))
+
+        with self.lock:
+            self.stop()
+            self._start(receive)
+
+    # The worker
+
+    def _start(self, task: Callable[[], object]) -> None:
+        def work() -> None:
+            failure = None
+            try:
+                task()
+            except BaseException as error:  # a thread has nobody to raise to
+                failure = error
+            with self.lock:
+                if self._worker is threading.current_thread():
+                    self.branch.error = failure or self.branch.error
+                    self.stop()
+            self.on_change()
+
+        with self.lock:
+            if not self.busy:
+                self._worker = threading.Thread(target=work, daemon=True)
+                self._worker.start()
+
+    def _check_wanted(self) -> None:
+        if self._worker is not threading.current_thread():
+            raise Abandoned
+
+    def _step_while(self, condition: Callable[[], bool]) -> None:
+        for _ in range(MAX_EVENTS_AT_ONCE):
+            if not (condition() and self._step()):
+                break
+            self.on_change()
+
+    def _step(self) -> bool:
+        """Show one more event, making it first if need be. False if there is none."""
+        with self.lock:
+            self._check_wanted()
+            branch, run = self.branch, self.branch.run
+            is_new = branch.shown == len(run.events) and not self._is_over(branch)
+            if is_new:
+                branch.error = None
+        if is_new and self.is_models_turn(run):
+            self._ask_model(branch, run)
+        elif is_new:
+            self._do_once(branch, run)
+        with self.lock:
+            self._check_wanted()
+            moved = branch.shown < len(branch.run.events)
+            branch.shown += moved
+            return moved
+
+    def _ask_model(self, branch: Branch, run: Run) -> None:
+        """A request changes nothing in the world, so after Stop its reply is simply dropped."""
+        assert self.agent is not None
+        run = self._with_memory(run)
+        with self.lock:
+            self._check_wanted()
+            branch.run = run
+        longer = self.agent.advance(run, self._on_token)
+        with self.lock:
+            self._check_wanted()
+            branch.run, self.streamed = longer, ""
+
+    def _do_once(self, branch: Branch, run: Run) -> None:
+        """A tool or a generator cannot be called back. Its result is kept even after Stop."""
+        with branch.working:
+            with self.lock:
+                self._check_wanted()
+                if branch.run is not run or branch.ended:  # a stopped worker got there first
+                    return
+            branch.run = self.agent.advance(run) if self.agent else self._pull(branch)
+
+    def _pull(self, branch: Branch) -> Run:
+        try:
+            if branch.events is None:
+                loop = self._source() if callable(self._source) else self._source
+                branch.events = _events_of(loop)
+            event = next(branch.events)
+        except BaseException as error:
+            branch.ended = True
+            branch.error = None if isinstance(error, StopIteration) else error
+            return branch.run
+        return branch.run.then(event if isinstance(event, Event) else Text(str(event)))
+
+    def _on_token(self, text: str) -> None:
+        with self.lock:
+            self._check_wanted()
+            self.streamed += text
+        self.on_change()
+
+    # Branches
+
+    def _first_branch(self) -> Branch:
+        if isinstance(self._source, Run):
+            return Branch("First run", self._source, min(1, len(self._source.events)), ended=True)
+        if isinstance(self._question, Run):
+            return Branch("First run", self._question, 1)
+        events = (Question(self._question),) if self._question else ()
+        return Branch("First run", Run(events), len(events))
+
+    def _add_branch(self, run: Run, name: str = "") -> None:
+        self.branch = Branch(name or f"Fork {len(self.branches)}", run, len(run.events))
+        self.branches.append(self.branch)
+
+    def _with_memory(self, run: Run) -> Run:
+        """Recall can cost a request, so it waits for the first step."""
+        if self.agent and isinstance(self._question, str) and not (run.steps or run.recalled):
+            return replace(run, recalled=self.agent.start(self._question).recalled)
+        return run
+
+    def _is_over(self, branch: Branch) -> bool:
+        return branch.run.status != "running" if self.agent else branch.ended
+
+
+def before_last_step(run: Run) -> Run:
+    """The run as it was when the model was asked for its last reply."""
+    opener = run.steps[-1][0]
+    index = max(i for i, event in enumerate(run.events) if event is opener)
+    return Run(run.events[:index], run.recalled)
+
+
+def _events_of(loop: object) -> Iterator[object]:
+    if isinstance(loop, Run):
+        return iter(loop.events)
+    if isinstance(loop, str) or not isinstance(loop, Iterable):
+        raise TypeError(f"The loop returned {loop!r:.80}. To be stepped, it must yield its events.")
+    return iter(loop)
+
+
+def _check(source: object, question: str | Run | None) -> None:
+    if isinstance(source, Agent):
+        if not (question.events if isinstance(question, Run) else (question or "").strip()):
+            raise ValueError('An agent needs a question: Stepper(agent, "...").')
+    elif question is not None:
+        raise TypeError('Only an agent takes a question. Try Stepper(lambda: my_loop("...")).')
+    elif isinstance(source, str) or not (isinstance(source, (Run, Iterable)) or callable(source)):
+        raise TypeError(f"A stepper takes an agent, a Run or a generator, not {source!r:.80}.")
