@@ -3,12 +3,14 @@
 import argparse
 from collections.abc import Sequence
 
-from . import ask, chat
+from . import ask, chat, course, doctor
 from .screen import INTERRUPTED, MISTAKES, complain, use_utf8
 
 COMMANDS = {
     "ask": (ask, "answer one question, and show each step"),
     "chat": (chat, "talk with an agent that remembers the conversation"),
+    "doctor": (doctor, "show each setting with its source, and say what to mend"),
+    "course": (course, "write out your own copy of the notebooks and exercises"),
 }
 
 

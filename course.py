@@ -1,0 +1,161 @@
+"""Set the course up in .venv, the first time, and then:
+
+python course.py [FLAGS]        open the lessons in JupyterLab, which gets the flags
+python course.py test [ARGS]    run the tests with pytest, which gets the arguments
+python course.py COMMAND ...    run react-lite: ask, chat, doctor, course or grade
+"""
+
+# This file keeps to syntax that any Python can parse, so that an old one reaches the message.
+import sys
+
+if sys.version_info < (3, 11):
+    sys.exit(
+        "This course needs Python 3.11 or newer, and this is Python {}.{}.\n"
+        "Install a newer one from python.org. If you have one, try: python3 course.py "
+        "(on Windows: py course.py)".format(*sys.version_info)
+    )
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+WINDOWS = os.name == "nt"
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
+MY_WORK = ROOT / "my_work"
+FIRST_LESSON = "notebooks/00_start_here.ipynb"
+
+PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+REACT_LITE = [PYTHON, "-P", "-m", "react_lite"]  # -P: no file of yours can shadow a module
+STARTED = "started"  # a step's stamp, from when it begins until it has finished
+
+
+def main(args):
+    if args[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    set_up()
+    if args[:1] == ["test"]:
+        return hand_over([PYTHON, "-m", "pytest"] + args[1:], ROOT)
+    if args and not args[0].startswith("-"):
+        return hand_over(REACT_LITE + args, Path.cwd())
+    run(REACT_LITE + ["course", MY_WORK], "The lessons could not be copied to my_work.")
+    return hand_over(jupyterlab(args), MY_WORK)
+
+
+def jupyterlab(flags):
+    command = [PYTHON, "-P", "-m", "jupyterlab"]
+    # JupyterLab refuses a setting that is given twice, so ours give way.
+    if not any("root_dir" in flag or "notebook-dir" in flag for flag in flags):
+        command.append("--ServerApp.root_dir={}".format(MY_WORK))
+        if not any("default_url" in flag for flag in flags):
+            command.append("--LabApp.default_url=/lab/tree/" + FIRST_LESSON)
+    return command + flags
+
+
+def set_up():
+    make_environment()
+    install(
+        "requirements.txt",
+        ["-r", "requirements.txt"],
+        "[2/3] Installing JupyterLab and the rest. This takes a few minutes.",
+    )
+    install(
+        "pyproject.toml",
+        ["--no-deps", "--no-build-isolation", "-e", "."],
+        "[3/3] Installing react_lite.",
+    )
+
+
+def make_environment():
+    here = digest(os.fsencode(ROOT))  # an environment stops working when its folder moves
+    made_for = read_stamp("environment")
+    if made_for == here and works(""):
+        return
+    if made_for is None and works("import pip"):
+        say("[1/3] Using the .venv that is already here.")
+    else:
+        say("[1/3] Making a Python environment in .venv.")
+        if VENV.exists():
+            shutil.rmtree(VENV)
+        write_stamp("environment", STARTED)
+        run(
+            [getattr(sys, "_base_executable", sys.executable), "-m", "venv", VENV],
+            "Python could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv",
+        )
+    write_stamp("environment", here)
+
+
+def works(code):
+    """Whether the Python in .venv starts, is new enough, and can run this code."""
+    check = "import sys; assert sys.version_info >= (3, 11); " + code
+    try:
+        return subprocess.run([PYTHON, "-I", "-c", check], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def install(source, arguments, message):
+    """Run pip, unless it has already finished for this version of the source file."""
+    wanted, found = digest((ROOT / source).read_bytes()), read_stamp(source)
+    if found == wanted:
+        return
+    say(message)
+    # An interrupted pip can leave half a package that it would take for a whole one.
+    repair = ["--ignore-installed"] if found == STARTED else []
+    write_stamp(source, STARTED)
+    run(
+        PIP_INSTALL + repair + arguments,
+        "The install failed, and pip says why above. If it could not connect, check the network "
+        "or set PIP_INDEX_URL to a mirror near you. Then run the same command again.",
+    )
+    write_stamp(source, wanted)
+
+
+def digest(content):
+    return hashlib.sha256(content).hexdigest()
+
+
+def read_stamp(step):
+    path = VENV / (step + ".stamp")
+    return path.read_text(encoding="ascii") if path.is_file() else None
+
+
+def write_stamp(step, text):
+    VENV.mkdir(exist_ok=True)
+    (VENV / (step + ".stamp")).write_text(text, encoding="ascii")
+
+
+def say(message):
+    print(message, file=sys.stderr)  # stdout belongs to the command, such as `ask --json`
+
+
+def run(command, if_it_fails):
+    finished = subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    if finished.returncode != 0:
+        sys.exit("\n" + if_it_fails)
+
+
+def hand_over(command, folder):
+    """Run the command as if .venv were activated. From here on, Ctrl-C is its business."""
+    os.environ["VIRTUAL_ENV"] = str(VENV)
+    os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", os.defpath)
+    os.chdir(folder)
+    if WINDOWS:  # where exec would give the prompt back while the command still runs
+        signal.signal(signal.SIGINT, lambda *_: None)
+        return subprocess.run(command).returncode
+    return os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        say("\nInterrupted. Run the same command again to carry on.")
+        sys.exit(130)
+    except OSError as error:
+        sys.exit("The set-up failed: {}".format(error))

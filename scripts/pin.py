@@ -1,0 +1,32 @@
+"""Write the two requirements files from pyproject.toml. It needs uv on the PATH.
+
+python scripts/pin.py              keep the versions that are pinned, and add what is new
+python scripts/pin.py --upgrade    move to the newest versions
+"""
+
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+COMPILE = "uv pip compile - --universal --python-version 3.11 --no-header --no-annotate --quiet"
+HEADER = "# Written by scripts/pin.py from pyproject.toml.\n"
+
+
+def pin(name: str, wanted: list[str], flags: list[str]) -> None:
+    command = [*COMPILE.split(), "--output-file", name, *flags]
+    subprocess.run(command, input="\n".join(wanted).encode(), cwd=ROOT, check=True)
+    pins = (ROOT / name).read_text(encoding="ascii")
+    (ROOT / name).write_text(HEADER + pins, encoding="ascii", newline="\n")
+
+
+def main(flags: list[str]) -> None:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    pin("requirements.txt", project["dependencies"] + extras["course"] + extras["test"], flags)
+    pin("requirements-lint.txt", extras["lint"], [*flags, "--constraint", "requirements.txt"])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
