@@ -1,0 +1,141 @@
+"""Replies with the right reading of each, to score a parser on. See docs/gauntlet.md.
+
+A parser is a plain function, `parser(reply)` or `parser(reply, tools)`. It returns
+`{"tool": name, "arguments": {...}}` or `{"answer": text}`, and raises ValueError to refuse.
+`react_lite.parse` fits too.
+"""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..events import Action, Answer
+from ..tools import Tool, tool
+
+__all__ = ["TOOLS", "Case", "Result", "Score", "parameters", "score", "written"]
+
+DATA = Path(__file__).parent / "gauntlet_data"
+RIGHT, REFUSED, WRONG = "right", "refused", "silently wrong"
+REFUSAL = {"error": True}  # the label of a reply that holds no usable step
+
+
+def query_fruit_unit_price(fruit_name: str) -> None: ...
+def get_weather(location: str) -> None: ...
+def get_time() -> None: ...
+def search(query: str) -> None: ...
+def add(a: float, b: float) -> None: ...
+def send_note(title: str, body: str, tags: list[str] = [], meta: dict[str, Any] = {}) -> None: ...  # noqa: B006
+
+
+TOOLS = (  # what the written cases assume. Only their names and parameters matter.
+    tool(query_fruit_unit_price),
+    tool(get_weather),
+    tool(get_time),
+    tool(search, name="地点搜索工具"),
+    tool(search, name="地点面积搜索工具"),
+    tool(add, name="数字相加计算工具"),
+    tool(send_note, name="send-note"),
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One reply. `dialect` is the one that was asked for, and `expect` is the right reading."""
+
+    id: str
+    kind: str
+    dialect: str
+    reply: str
+    expect: dict[str, Any]
+    source: str | None = None  # the report that a written case follows, or the recorded model
+    tools: tuple[Tool, ...] = field(default=TOOLS, repr=False)
+
+
+@dataclass(frozen=True)
+class Result:
+    """`got` is what the parser returned, or the exception that it raised."""
+
+    case: Case
+    got: object
+    verdict: str
+
+    def __str__(self) -> str:
+        expected = "a refusal" if self.case.expect == REFUSAL else self.case.expect
+        raised = isinstance(self.got, Exception)
+        got = f"raised {type(self.got).__name__}" if raised else repr(self.got)
+        return (
+            f"--- {self.case.id}: {self.verdict}\n{self.case.reply}\n"
+            f"--- expected: {expected}\n--- got:      {got}"
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    """Every case's result, sorted by verdict."""
+
+    right: tuple[Result, ...]
+    refused: tuple[Result, ...]
+    wrong: tuple[Result, ...]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {RIGHT: len(self.right), REFUSED: len(self.refused), WRONG: len(self.wrong)}
+
+    def __repr__(self) -> str:
+        return ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items())
+
+
+def written(dialect: str | None = None) -> list[Case]:
+    """The cases that a model wrote on purpose to be awkward: all, or those of one dialect."""
+    return _only(dialect, [Case(**line) for line in _lines("written.jsonl")])
+
+
+def parameters(tools: Iterable[Tool]) -> dict[str, list[str]]:
+    """The names of each tool's parameters, in order: {"get_weather": ["location"], ...}."""
+    return {each.name: list(each.parameters["properties"]) for each in tools}
+
+
+def score(parser: Callable[..., object], cases: Iterable[Case]) -> Score:
+    """Run a parser on each case, and compare what it made of the reply with the label."""
+    wants_tools = len(inspect.signature(parser).parameters) > 1
+    results = []
+    for case in cases:
+        try:
+            got = _plain(parser(case.reply, case.tools) if wants_tools else parser(case.reply))
+        except Exception as error:
+            got = error
+        results.append(Result(case, got, _verdict(got, case.expect)))
+
+    def having(verdict: str) -> tuple[Result, ...]:
+        return tuple(result for result in results if result.verdict == verdict)
+
+    return Score(having(RIGHT), having(REFUSED), having(WRONG))
+
+
+def _verdict(got: object, expect: dict[str, Any]) -> str:
+    if got is None or got == REFUSAL or isinstance(got, ValueError):
+        return RIGHT if expect == REFUSAL else REFUSED
+    if isinstance(got, Exception):
+        return REFUSED  # a crash is not silent, but it is never right
+    return RIGHT if got == expect else WRONG
+
+
+def _plain(step: object) -> object:
+    if isinstance(step, Action):
+        return {"tool": step.tool, "arguments": step.arguments}
+    return {"answer": step.text} if isinstance(step, Answer) else step
+
+
+def _only(dialect: str | None, cases: list[Case]) -> list[Case]:
+    dialects = list(dict.fromkeys(case.dialect for case in cases))
+    if dialect is not None and dialect not in dialects:
+        raise ValueError(f"No case is in {dialect!r}. Choose from: {', '.join(dialects)}.")
+    return [case for case in cases if dialect in (None, case.dialect)]
+
+
+def _lines(name: str) -> list[dict[str, Any]]:
+    with (DATA / name).open(encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
