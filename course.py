@@ -2,7 +2,8 @@
 
 python course.py [FLAGS]        open the lessons in JupyterLab, which gets the flags
 python course.py test [ARGS]    run the tests with pytest, which gets the arguments
-python course.py COMMAND ...    run react-lite: ask, chat, doctor, course or grade
+python course.py extras         add LangChain and the MCP SDK, which the last lab uses
+python course.py COMMAND ...    run a react-lite command, such as ask, chat, doctor or grade
 """
 
 # This file keeps to syntax that any Python can parse, so that an old one reaches the message.
@@ -28,6 +29,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 MY_WORK = ROOT / "my_work"
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+EXTRAS = "requirements-labs.txt"
 
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
 REACT_LITE = [PYTHON, "-P", "-m", "react_lite"]  # -P: no file of yours can shadow a module
@@ -39,6 +41,12 @@ def main(args):
         print(__doc__)
         return 0
     set_up()
+    # Once the extras are in, they are kept in step with the rest.
+    if args[:1] in (["extras"], ["test"]) or read_stamp(EXTRAS) not in (None, STARTED):
+        install(EXTRAS, ["-r", EXTRAS], "Installing the extras: LangChain and the MCP SDK.")
+    if args[:1] == ["extras"]:
+        say("The extras are installed. If a notebook is open, restart its kernel.")
+        return 0
     if args[:1] == ["test"]:
         return hand_over([PYTHON, "-m", "pytest"] + args[1:], ROOT)
     if args and not args[0].startswith("-"):
@@ -76,8 +84,10 @@ def make_environment():
     made_for = read_stamp("environment")
     if made_for == here and works(""):
         return
-    if made_for is None and works("import pip"):
+    if made_for is None and works(""):
         say("[1/3] Using the .venv that is already here.")
+        if not works("import pip"):  # uv, for one, leaves it out
+            run([PYTHON, "-m", "ensurepip"], "This .venv has no pip. Delete it, and try again.")
     else:
         say("[1/3] Making a Python environment in .venv.")
         if VENV.exists():
@@ -111,7 +121,8 @@ def install(source, arguments, message):
     run(
         PIP_INSTALL + repair + arguments,
         "The install failed, and pip says why above. If it could not connect, check the network "
-        "or set PIP_INDEX_URL to a mirror near you. Then run the same command again.",
+        "or set PIP_INDEX_URL to a mirror near you. Then run the same command again.\n"
+        "If it keeps failing, delete the folder .venv to start afresh. Your work is not in it.",
     )
     write_stamp(source, wanted)
 

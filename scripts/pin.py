@@ -1,4 +1,4 @@
-"""Write the two requirements files from pyproject.toml. It needs uv on the PATH.
+"""Write the requirements files from pyproject.toml. It needs uv on the PATH.
 
 python scripts/pin.py              keep the versions that are pinned, and add what is new
 python scripts/pin.py --upgrade    move to the newest versions
@@ -25,7 +25,9 @@ def main(flags: list[str]) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
     pin("requirements.txt", project["dependencies"] + extras["course"] + extras["test"], flags)
-    pin("requirements-lint.txt", extras["lint"], [*flags, "--constraint", "requirements.txt"])
+    on_top = [*flags, "--constraint", "requirements.txt"]  # these share its environment
+    pin("requirements-labs.txt", extras["langchain"] + extras["mcp"], on_top)
+    pin("requirements-lint.txt", extras["lint"], on_top)
 
 
 if __name__ == "__main__":
