@@ -5,6 +5,7 @@ A parser is a plain function, `parser(reply)` or `parser(reply, tools)`. It retu
 `react_lite.parse` fits too.
 """
 
+import hashlib
 import inspect
 import json
 from collections.abc import Callable, Iterable
@@ -14,8 +15,9 @@ from typing import Any
 
 from ..events import Action, Answer
 from ..tools import Tool, tool
+from ..worlds import WORLDS
 
-__all__ = ["TOOLS", "Case", "Result", "Score", "parameters", "score", "written"]
+__all__ = ["TOOLS", "Case", "Result", "Score", "parameters", "recorded", "score", "written"]
 
 DATA = Path(__file__).parent / "gauntlet_data"
 RIGHT, REFUSED, WRONG = "right", "refused", "silently wrong"
@@ -91,6 +93,33 @@ class Score:
 def written(dialect: str | None = None) -> list[Case]:
     """The cases that a model wrote on purpose to be awkward: all, or those of one dialect."""
     return _only(dialect, [Case(**line) for line in _lines("written.jsonl")])
+
+
+def recorded(dialect: str | None = None) -> list[Case]:
+    """What the real models replied: all, or one dialect's. A repeated reply counts once."""
+    labels = {label["digest"]: label for label in _lines("labels.jsonl")}
+    cases = []
+    for path in sorted(DATA.glob("SmolLM2-*.jsonl")):
+        for line in _lines(path.name):
+            about = line["request"]["metadata"]
+            reply = line["response"]["choices"][0]["message"]["content"]
+            if label := labels.pop(digest(reply), None):
+                case = Case(
+                    id=about["id"],
+                    kind=label["kind"],
+                    dialect=about["dialect"],
+                    reply=reply,
+                    expect=label["expect"],
+                    source=line["model"],
+                    tools=tuple(WORLDS[about["world"]][about["language"]].tools),
+                )
+                cases.append(case)
+    return _only(dialect, cases)
+
+
+def digest(reply: str) -> str:
+    """What ties a label to its reply, so that a reply recorded anew never gets an old label."""
+    return hashlib.sha256(reply.encode()).hexdigest()[:12]
 
 
 def parameters(tools: Iterable[Tool]) -> dict[str, list[str]]:
