@@ -1,30 +1,35 @@
 """Bar charts. They are HTML, so the browser finds a font for any script."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..run import Run
 from . import style
 from .style import QUIET, Colour, Picture, div, escape, span
 
 SERIES = (style.BLUE, style.AMBER, style.VIOLET, style.TEAL, style.PINK, style.GREY, style.RED)
-VERDICTS = {"right": style.GREEN, "refused": style.GREY}
-VERDICTS |= dict.fromkeys(("wrong", "silently wrong"), style.RED)
+VERDICTS = {
+    "right": style.GREEN,
+    "refused": style.GREY,
+    "wrong": style.RED,
+    "silently wrong": style.RED,
+}
 
 Counts = Run | Sequence[float]
+Interval = tuple[float, float]
 
 
 def prompt_growth(runs: Counts | Mapping[str, Counts]) -> Picture:
     """The prompt tokens of each request, for one run or several. A list of counts works too."""
     named = runs if isinstance(runs, Mapping) else {"": runs}
     series = {name: _prompt_tokens(counts) for name, counts in named.items()}
-    top = _largest([size for sizes in series.values() for size in sizes])
+    top = _largest(size for sizes in series.values() for size in sizes)
     panels, words = [], []
     for index, (name, sizes) in enumerate(series.items()):
         total = f"{_number(sum(sizes))} in all" if any(sizes) else "no tokens were counted"
         title = div("", f"<b>{escape(name)}</b> " if name else "", span(QUIET, total))
         bars = _growth_bars(sizes, top, SERIES[index % len(SERIES)])
-        panels.append(div("flex-grow:1;flex-basis:200px;min-width:0", title, bars))
+        panels.append(div("flex-grow:1;flex-basis:200px;min-width:0;max-width:680px", title, bars))
         words.append(f"{name or 'prompt tokens'}: {', '.join(map(_number, sizes))}")
     title = style.heading("Prompt tokens in each request", "the solid end is what it grew by")
     chart = div("display:flex;flex-wrap:wrap;gap:12px 24px", *panels)
@@ -42,37 +47,80 @@ def _growth_bars(sizes: list[float], top: float, colour: Colour) -> str:
     for index, size in enumerate(sizes):
         old = min(size, sizes[max(index - 1, 0)])
         bar = _segment(old / top, colour.tint(0.35)) + _segment((size - old) / top, str(colour))
-        rows.append(_row(span(QUIET, str(index + 1)), "18px", bar, _number(size)))
+        label = span(QUIET, str(index + 1))
+        rows.append(
+            _row(label, 18, div("display:flex", bar), _number(size), _width([_number(top)]))
+        )
     return "".join(rows)
 
 
-def score_bars(rows: Mapping[str, float | Mapping[str, float]]) -> Picture:
-    """One bar for each row: a number, or counts by category, which are stacked."""
+def score_bars(
+    rows: Mapping[str, float | Mapping[str, float]],
+    intervals: Mapping[str, Interval] | None = None,
+) -> Picture:
+    """One bar for each row: a number, or counts by category, which are stacked.
+
+    `intervals` gives any row a (low, high) whisker, in the units of its bar.
+    """
     table = {name: row if isinstance(row, Mapping) else {"": row} for name, row in rows.items()}
-    _largest([value for row in table.values() for value in row.values()])
-    top = _largest([sum(row.values()) for row in table.values()])
-    categories = list(dict.fromkeys(category for row in table.values() for category in row))
-    spare = [category for category in categories if category not in VERDICTS]
-    colours = VERDICTS | {name: SERIES[i % len(SERIES)] for i, name in enumerate(spare)}
-    lines, words = [], []
+    intervals = _checked(intervals or {}, table)
+    top = max(
+        _largest(value for row in table.values() for value in (*row.values(), sum(row.values()))),
+        max((high for _, high in intervals.values()), default=0),
+    )
+    colours = _colours(category for row in table.values() for category in row)
+    figures = {name: _figures(row, colours, intervals.get(name)) for name, row in table.items()}
+    lines = []
     for name, row in table.items():
-        present = [category for category in categories if row.get(category)]
-        bar = "".join(_segment(row[c] / top, colours[c].tint(0.8)) for c in present)
-        # The figures are spelled out in the bar's own order, so that colour is never the only cue.
-        figures = " · ".join(f"{_number(row[c])} {c}".strip() for c in present) or "0"
-        if categories == [""]:
-            lines.append(_row(escape(name), "28%", bar, figures))
+        segments = [_segment(row.get(c, 0) / top, colours[c].tint(0.7)) for c in colours]
+        bar = div("display:flex;gap:2px;height:16px;clear:both", *segments)
+        bar += _whisker(intervals[name], top) if name in intervals else ""
+        figure = escape(figures[name])
+        if any(colours):
+            caption = span(f"{QUIET};float:right;margin-top:2px", figure)
+            lines.append(div("margin:7px 0", caption, escape(name), bar))
         else:
-            caption = span(f"{QUIET};float:right;margin-top:2px", escape(figures))
-            track = div("display:flex;gap:2px;clear:both", bar)
-            lines.append(div("margin:7px 0", caption, escape(name), track))
-        words.append(f"{name}: {figures}")
-    key = [span("", span(f"color:{colours[c]}", "■ "), escape(c)) for c in categories if c]
+            lines.append(_row(escape(name), _width(table), bar, figure, _width(figures.values())))
+    key = [span("", span(f"color:{colours[c]}", "■ "), escape(c)) for c in colours if c]
     chart = div("max-width:680px", style.legend(*key) if key else "", *lines)
-    return Picture(chart, "\n".join(words))
+    return Picture(chart, "\n".join(f"{name}: {figure}" for name, figure in figures.items()))
 
 
-def _largest(values: Sequence[float]) -> float:
+def _checked(intervals: Mapping[str, Interval], rows: Iterable[str]) -> Mapping[str, Interval]:
+    for name, (low, high) in intervals.items():
+        if name not in rows:
+            raise ValueError(f"There is an interval for {name!r}, but no row of that name.")
+        if not 0 <= low <= high < math.inf:
+            raise ValueError(f"An interval needs 0 <= low <= high. {name!r} has {low} to {high}.")
+    return intervals
+
+
+def _colours(categories: Iterable[str]) -> dict[str, Colour]:
+    """A verdict keeps its own colour, and other categories take turns with the rest."""
+    names = list(dict.fromkeys(categories))
+    free = [colour for colour in SERIES if colour not in map(VERDICTS.get, names)]
+    others = [name for name in names if name not in VERDICTS]
+    return {name: VERDICTS.get(name) or free[others.index(name) % len(free)] for name in names}
+
+
+def _figures(row: Mapping[str, float], order: Iterable[str], interval: Interval | None) -> str:
+    """A bar in words, from left to right, so that colour is never the only cue."""
+    counts = [f"{_number(row[name])} {name}".strip() for name in order if row.get(name)] or ["0"]
+    if interval:
+        counts[0] += f" ({_number(interval[0])} to {_number(interval[1])})"
+    return " · ".join(counts)
+
+
+def _whisker(interval: Interval, top: float) -> str:
+    low, high = interval
+    place = f"margin-left:{low / top:.1%};width:{(high - low) / top:.1%};box-sizing:border-box"
+    ends = "height:10px;border-left:2px solid;border-right:2px solid"
+    line = div("height:4px;border-bottom:2px solid")
+    return div("margin-top:-13px;height:13px", div(f"{place};{ends}", line))
+
+
+def _largest(numbers: Iterable[float]) -> float:
+    values = list(numbers)
     for value in values:
         if not math.isfinite(value) or value < 0:
             raise ValueError(f"A bar needs a finite number that is 0 or more, not {value}.")
@@ -80,23 +128,26 @@ def _largest(values: Sequence[float]) -> float:
 
 
 def _segment(share: float, fill: str) -> str:
-    return div(f"width:{share:.1%};height:14px;border-radius:2px;background:{fill}") * (share > 0)
+    shape = f"width:{share:.1%};height:16px;border-radius:3px;background:{fill}"
+    return div(shape) if share else ""
 
 
-def _row(label: str, label_width: str, bar: str, figure: str) -> str:
+def _width(texts: Iterable[object]) -> int:
+    """Pixels for a column. Every row gets the same, or else its bar would have another scale."""
+    longest = max(sum(8 if letter.isascii() else 13 for letter in str(text)) for text in texts)
+    return min(longest, 220)
+
+
+def _row(label: str, label_width: int, bar: str, figure: str, figure_width: int) -> str:
     return div(
-        "display:flex;align-items:center;gap:8px;margin:3px 0",
-        div(f"width:{label_width};text-align:right;overflow-wrap:break-word", label),
-        div("display:flex;flex-grow:1;flex-basis:0", bar),
-        div("min-width:44px;font-size:12px", figure),
+        "display:flex;align-items:center;gap:8px;margin:4px 0",
+        div(f"width:{label_width}px;text-align:right;overflow-wrap:break-word", label),
+        div("flex-grow:1;flex-basis:0", bar),
+        div(f"width:{figure_width}px;font-size:12px;white-space:nowrap", figure),
     )
 
 
 def _number(value: float) -> str:
-    return (
-        f"{value:,.0f}"
-        if value == int(value)
-        else f"{value:,.2f}"
-        if value >= 1
-        else f"{value:.2g}"
-    )
+    if value == int(value) or value >= 100:
+        return f"{value:,.0f}"
+    return f"{value:.3g}" if value >= 1 else f"{value:.2g}"

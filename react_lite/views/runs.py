@@ -20,22 +20,21 @@ COLOURS = {
 ENDINGS = {"running": "unfinished", "step_limit": "stopped at the step limit"}
 
 
-def show_run(run: Run) -> Picture:
-    return Picture(recalled(run) + cards(run) + div(QUIET, escape(summary(run))), str(run))
+def show_run(run: Run, start: int = 0) -> Picture:
+    """The events from `start` on, and how the run ended."""
+    ending = div(f"{QUIET};margin-top:6px", escape(summary(run)))
+    return Picture(cards(run, start) + ending, "\n".join(map(str, run.events[start:])))
 
 
 def side_by_side(columns: Mapping[str, object]) -> Picture:
     """Runs or pictures next to each other, each under its title. Anything else shows as text."""
+    rule = f"font-weight:600;border-bottom:{style.HAIRLINE};padding:4px 0 2px;margin-bottom:6px"
     cells = [
-        div(
-            "flex-grow:1;flex-basis:220px;min-width:0",
-            div(f"font-weight:600;border-bottom:{style.HAIRLINE};margin-bottom:6px", escape(title)),
-            _as_html(content),
-        )
+        div("flex-grow:1;flex-basis:220px;min-width:0", div(rule, escape(title)), _as_html(content))
         for title, content in columns.items()
     ]
     words = "\n\n".join(f"{title}\n{content}" for title, content in columns.items())
-    return Picture(div("display:flex;flex-wrap:wrap;gap:16px", *cells), words)
+    return Picture(div("display:flex;flex-wrap:wrap;gap:8px 20px", *cells), words)
 
 
 def _as_html(content: object) -> str:
@@ -45,43 +44,51 @@ def _as_html(content: object) -> str:
 
 
 def cards(run: Run, start: int = 0) -> str:
-    """The events from `start` on. Each reply says once where it came from."""
-    openers = {id(step[0]) for step in run.steps}
-    return "".join(event_card(event, id(event) in openers) for event in run.events[start:])
+    """The events from `start` on. Each step opens with a line that says whose reply it is."""
+    numbers = {id(step[0]): number for number, step in enumerate(run.steps, 1)}
+    pieces = [] if start else [_recalled(run)]
+    for event in run.events[start:]:
+        if id(event) in numbers and event.reply:
+            line = f"<b>Step {numbers[id(event)]}</b> · {escape(origin(event.reply))}"
+            pieces.append(div(f"{QUIET};margin:7px 0 0", line))
+        pieces.append(event_card(event))
+    return "".join(pieces)
 
 
-def recalled(run: Run) -> str:
+def _recalled(run: Run) -> str:
     if not run.recalled:
         return ""
     title = span(QUIET, f"Memory recalled {count(len(run.recalled), 'event')}")
-    return style.details(title, "".join(map(event_card, run.recalled)))
+    return style.details(title, div("margin:0 0 8px 16px", *map(event_card, run.recalled)))
 
 
-def event_card(event: Event, opens_step: bool = False) -> str:
+def event_card(event: Event) -> str:
     kind = type(event).__name__
-    colour = COLOURS.get(kind, style.GREY)
-    notes = []
+    colour, body = COLOURS.get(kind, style.GREY), _body(event)
     if isinstance(event, Observation) and event.error:
-        colour = style.RED
-        notes.append(chip("error", style.RED))
+        colour, body = style.RED, f"{chip('error', style.RED)} {body}"
     if event.edited:
-        notes.append(chip("✎ edited by you", style.PINK))
+        body += " " + chip("✎ edited by you", style.PINK)
     elif event.reply and event.reply.source == "learner":
-        notes.append(chip("✎ written by you", style.PINK))
-    elif event.reply and opens_step:
-        notes.append(span(QUIET, escape(origin(event.reply))))
-    return labelled_card(kind, colour, _body(event), " ".join(notes))
+        body += " " + chip("✎ written by you", style.PINK)
+    return labelled_card(kind, colour, body)
 
 
-def labelled_card(label: str, colour: Colour, body: str, note: str = "") -> str:
-    aside = span("float:right", note) if note else ""
-    return style.card(colour, aside, div(CAPITALS, escape(label)), div(f"{PROSE};clear:both", body))
+def labelled_card(label: str, colour: Colour, body: str) -> str:
+    """The label stands beside the body or, where there is no room, above it."""
+    return style.card(
+        colour,
+        div(
+            "display:flex;flex-wrap:wrap;align-items:baseline;gap:0 8px",
+            div(f"{CAPITALS};min-width:86px", escape(label)),
+            div(f"{PROSE};flex-grow:1;flex-basis:200px;min-width:0", body),
+        ),
+    )
 
 
 def _body(event: Event) -> str:
     if isinstance(event, Action):
-        call = f"<b>{escape(event.tool)}</b> {style.folded(arguments_text(event))}"
-        return span(MONO, call)
+        return span(MONO, f"<b>{escape(event.tool)}</b> {style.folded(arguments_text(event))}")
     text = style.folded(str(event.text if isinstance(event, TextEvent) else event))
     if isinstance(event, Observation) and event.remark:
         return text + div(QUIET, escape(event.remark))
@@ -98,7 +105,7 @@ def arguments_text(action: Action) -> str:
 def origin(reply: Reply) -> str:
     """Which model gave a reply, and how."""
     if reply.source == "learner":
-        return "written by you"
+        return "you played the model"
     return reply.source if reply.model in ("", reply.source) else f"{reply.model} · {reply.source}"
 
 

@@ -106,7 +106,7 @@ def heading(text: str, aside: str = "") -> str:
 
 
 def card(colour: Colour, *children: str, line: str = "solid") -> str:
-    shape = f"border-left:3px {line} {colour};border-radius:4px;padding:5px 10px;margin:4px 0"
+    shape = f"border-left:3px {line} {colour};border-radius:4px;padding:4px 10px;margin:3px 0"
     return div(f"{shape};background:{colour.tint(0.1)}", *children)
 
 

@@ -60,6 +60,11 @@ def trace(session: Session) -> str:
     return _scroller(content or _hint("Nothing has run yet. Press Next."))
 
 
+def approval_card(action: Action) -> str:
+    question = f"May {span(MONO, f'<b>{escape(action.tool)}</b>')} run? It waits for you."
+    return runs.labelled_card("Approval", style.PINK, question)
+
+
 def error_card(error: BaseException) -> str:
     if isinstance(error, RecordingMiss):
         return runs.labelled_card("Not recorded", style.GREY, escape(error))
@@ -163,7 +168,7 @@ def _last_cards(run: Run, start: int = 0) -> str:
     if first > start:
         earlier = _hint(f"{count(first - start, 'earlier event')}: go back to see them.")
         return earlier + runs.cards(run, first)
-    return ("" if start else runs.recalled(run)) + runs.cards(run, start)
+    return runs.cards(run, start)
 
 
 def _hint(text: str) -> str:

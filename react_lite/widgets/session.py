@@ -1,5 +1,6 @@
 """The stepper's logic, with no widget in it: runs, a place in one of them, and a worker thread."""
 
+import copy
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -7,12 +8,14 @@ from dataclasses import dataclass, field, replace
 from ..agent import Agent
 from ..events import Action, Event, Observation, Question, Reply, TextEvent
 from ..limits import reason_to_stop
+from ..memory import Buffer, Notes, Window
 from ..models import ModelError
 from ..run import Run
 
 Loop = Iterable[object] | Callable[[], Iterable[object]]
 
 MAX_EVENTS_AT_ONCE = 2000  # Run pauses here, since a learner's loop may never end
+FREE_MEMORIES = (Buffer, Window, Notes)  # these recall without a request
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Branch:
     events: Iterator[object] | None = None  # a generator's, once it has begun
     ended: bool = False
     error: BaseException | None = None
+    approved: dict[int, bool] = field(default_factory=dict)  # by the action's index
     working: threading.Lock = field(default_factory=threading.Lock)  # held while a tool runs
 
 
@@ -58,10 +62,18 @@ class Abandoned(Exception):
 class Session:
     """Commands return at once. Slow work goes to one worker, which calls `on_change`."""
 
-    def __init__(self, source: Agent | Run | Loop, question: str | Run | None = None) -> None:
+    def __init__(
+        self,
+        source: Agent | Run | Loop,
+        question: str | Run | None = None,
+        ask_before: Iterable[str] = (),
+    ) -> None:
         self.agent = source if isinstance(source, Agent) else None
-        _check(source, question)
-        self._source, self._question = source, question
+        self.ask_before = [ask_before] if isinstance(ask_before, str) else list(ask_before)
+        _check(source, question, self.ask_before)
+        if self.agent and isinstance(question, str) and type(self.agent.memory) in FREE_MEMORIES:
+            question = self.agent.start(question)  # now, before a later cell adds to the memory
+        self.source, self.question = source, question
         self.lock = threading.RLock()  # hold it to read several fields as one
         self.on_change: Callable[[], None] = lambda: None
         self.streamed = ""  # the reply that is arriving
@@ -82,11 +94,25 @@ class Session:
 
     @property
     def at_start(self) -> bool:
-        return self.branch.shown <= (1 if self.agent or isinstance(self._source, Run) else 0)
+        return self.branch.shown <= (1 if self.agent or isinstance(self.source, Run) else 0)
 
     @property
     def at_end(self) -> bool:
         return self.branch.shown == len(self.branch.run.events) and self._is_over(self.branch)
+
+    @property
+    def guarded(self) -> Action | None:
+        """The action on screen, if its tool is one to ask before."""
+        match self.visible.events[-1:]:
+            case [Action() as action] if action.tool in self.ask_before:
+                return action
+        return None
+
+    @property
+    def needs_approval(self) -> bool:
+        branch = self.branch
+        is_last = branch.shown == len(branch.run.events)
+        return is_last and self.guarded is not None and branch.shown - 1 not in branch.approved
 
     def is_models_turn(self, run: Run) -> bool:
         """Whether the next event of this run takes a request."""
@@ -106,6 +132,17 @@ class Session:
     def run(self) -> None:
         self._start(lambda: self._step_while(lambda: True))
 
+    def decide(self, approved: bool) -> None:
+        """Approve or refuse the action on screen. Changing an earlier decision makes a fork."""
+        with self.lock:
+            if self.busy or self.guarded is None:
+                return
+            index = self.branch.shown - 1
+            if self.branch.approved.setdefault(index, approved) != approved:
+                self._add_branch(self.visible)
+                self.branch.approved[index] = approved
+            self.next()
+
     def stop(self) -> None:
         with self.lock:
             self._worker, self.streamed = None, ""
@@ -119,7 +156,7 @@ class Session:
         """Begin afresh. A generator object cannot begin again, so its events are shown again."""
         with self.lock:
             self.stop()
-            if self.agent or callable(self._source) or isinstance(self._source, Run):
+            if self.agent or callable(self.source) or isinstance(self.source, Run):
                 self.branch = self._first_branch()
                 self.branches = [self.branch]
             else:
@@ -146,7 +183,9 @@ class Session:
             self._step_while(lambda: not 0 <= edit.index < len(first.run.events))
             with self.lock:
                 self._check_wanted()
-                if first.error is None:
+                if first.error is None and (
+                    edit.index in range(first.shown) or not self.needs_approval
+                ):
                     self._add_branch(edit.apply(first.run), edit.label)
 
         with self.lock:
@@ -215,6 +254,8 @@ class Session:
         """Show one more event, making it first if need be. False if there is none."""
         with self.lock:
             self._check_wanted()
+            if self.needs_approval:
+                return False
             branch, run = self.branch, self.branch.run
             is_new = branch.shown == len(run.events) and not self._is_over(branch)
             if is_new:
@@ -248,12 +289,17 @@ class Session:
                 self._check_wanted()
                 if branch.run is not run or branch.ended:  # a stopped worker got there first
                     return
-            branch.run = self.agent.advance(run) if self.agent else self._pull(branch)
+            if self.agent is None:
+                branch.run = self._pull(branch)
+            elif branch.approved.get(len(run.events) - 1, True):
+                branch.run = self.agent.advance(run)
+            else:
+                branch.run = _refusing(self.agent).advance(run)
 
     def _pull(self, branch: Branch) -> Run:
         try:
             if branch.events is None:
-                loop = self._source() if callable(self._source) else self._source
+                loop = self.source() if callable(self.source) else self.source
                 branch.events = _events_of(loop)
             event = next(branch.events)
         except BaseException as error:
@@ -271,21 +317,23 @@ class Session:
     # Branches
 
     def _first_branch(self) -> Branch:
-        if isinstance(self._source, Run):
-            return Branch("First run", self._source, min(1, len(self._source.events)), ended=True)
-        if isinstance(self._question, Run):
-            return Branch("First run", self._question, 1)
-        events = (Question(self._question),) if self._question else ()
+        if isinstance(self.source, Run):
+            return Branch("First run", self.source, min(1, len(self.source.events)), ended=True)
+        if isinstance(self.question, Run):
+            return Branch("First run", self.question, 1)
+        events = (Question(self.question),) if self.question else ()
         return Branch("First run", Run(events), len(events))
 
     def _add_branch(self, run: Run, name: str = "") -> None:
-        self.branch = Branch(name or f"Fork {len(self.branches)}", run, len(run.events))
+        earlier = {i: yes for i, yes in self.branch.approved.items() if i < len(run.events) - 1}
+        name = name or f"Fork {len(self.branches)}"
+        self.branch = Branch(name, run, len(run.events), approved=earlier)
         self.branches.append(self.branch)
 
     def _with_memory(self, run: Run) -> Run:
         """Recall can cost a request, so it waits for the first step."""
-        if self.agent and isinstance(self._question, str) and not (run.steps or run.recalled):
-            return replace(run, recalled=self.agent.start(self._question).recalled)
+        if self.agent and isinstance(self.question, str) and not (run.steps or run.recalled):
+            return replace(run, recalled=self.agent.start(self.question).recalled)
         return run
 
     def _is_over(self, branch: Branch) -> bool:
@@ -299,6 +347,13 @@ def before_last_step(run: Run) -> Run:
     return Run(run.events[:index], run.recalled)
 
 
+def _refusing(agent: Agent) -> Agent:
+    """The agent words the refusal itself, so that the button and `approve` share recordings."""
+    strict = copy.copy(agent)
+    strict.approve = lambda action: False
+    return strict
+
+
 def _events_of(loop: object) -> Iterator[object]:
     if isinstance(loop, Run):
         return iter(loop.events)
@@ -307,10 +362,16 @@ def _events_of(loop: object) -> Iterator[object]:
     return iter(loop)
 
 
-def _check(source: object, question: str | Run | None) -> None:
+def _check(source: object, question: str | Run | None, ask_before: list[str]) -> None:
     if isinstance(source, Agent):
+        for name in ask_before:
+            if name not in source.tools:  # a misspelt name would let the tool run unasked
+                tools = ", ".join(source.tools)
+                raise ValueError(f"ask_before names {name!r}, but the agent's tools are: {tools}.")
         if not (question.events if isinstance(question, Run) else (question or "").strip()):
             raise ValueError('An agent needs a question: Stepper(agent, "...").')
+    elif ask_before:
+        raise ValueError("Only an agent's tools can wait for approval, so ask_before needs one.")
     elif question is not None:
         raise TypeError('Only an agent takes a question. Try Stepper(lambda: my_loop("...")).')
     elif isinstance(source, str) or not (isinstance(source, (Run, Iterable)) or callable(source)):

@@ -3,41 +3,66 @@
 import os
 from collections.abc import Sequence
 
-from ..agent import Agent
 from ..models import ModelError
 from ..run import Run
 from ..views import runs, style
-from ..views.style import QUIET, Picture, div, escape
-from .panes import error_card
-from .session import Edit, Loop, Session
+from ..views.style import Picture, div, escape
+from .panes import approval_card, error_card
+from .session import Edit, Session
 
-INVITATION = "Run this cell in JupyterLab to step through it, one event at a time."
+INVITATION = "run this cell in JupyterLab to step through it, one event at a time"
 
 
-def static_view(
-    session: Session, source: Agent | Run | Loop, question: str | Run | None, edits: Sequence[Edit]
-) -> Picture:
+def static_view(session: Session, edits: Sequence[Edit]) -> Picture:
     """The whole run under REACT_LITE_STATIC. Otherwise only what is known with nothing run."""
-    if isinstance(source, Run):
-        return _picture(runs.show_run(source))
-    if os.environ.get("REACT_LITE_STATIC", "") in ("", "0"):
-        return _picture(Picture(runs.cards(session.visible), str(session.visible)))
+    if isinstance(session.source, Run):
+        parts = [runs.show_run(session.source)]
+    elif os.environ.get("REACT_LITE_STATIC", "") in ("", "0"):
+        parts = [Picture(runs.cards(session.visible), str(session.visible))]
+    else:
+        parts = _whole_run(session, edits)
+    html = style.heading("Stepper", INVITATION) + "".join(part.html for part in parts)
+    return Picture(html, "\n".join(part.words for part in parts) or "Stepper")
+
+
+def _whole_run(session: Session, edits: Sequence[Edit]) -> list[Picture]:
     # A generator object runs only once, so the buttons' session keeps what it yields.
-    own = Session(source, question) if session.agent or callable(source) else session
-    parts = [runs.show_run(_finish(own))]
+    can_repeat = session.agent or callable(session.source)
+    own = Session(session.source, session.question, session.ask_before) if can_repeat else session
+    parts = _from_here(own, 0)
     if error := own.branch.error:
         parts.append(Picture(error_card(error), f"{type(error).__name__}: {error}"))
-    first = own.branch.run
+    first = own.branch
     for edit in edits:
-        edit.apply(first)  # a wrong index must fail the cell
-        own.switch(0)
+        edit.apply(first.run)  # a wrong index must fail the cell
+        own.switch(own.branches.index(first))
         own.fork(edit.index, edit.event)
-        parts.append(_fork(edit, own.branch.shown - 1, _finish(own)))
+        parts.append(_folded_fork(edit.label, _from_here(own, own.branch.shown - 1)))
     own.restart()
-    return _picture(*parts)
+    return parts
+
+
+def _from_here(session: Session, start: int) -> list[Picture]:
+    """The run from event `start` to its end or, if it waits for approval, to both of its ends."""
+    run = _finish(session)
+    if not (session.needs_approval and (action := session.guarded)):
+        return [runs.show_run(run, start)]
+    waiting = session.branch
+    outcomes = {}
+    # Refusing comes first, because an approved tool may change what the other tools return.
+    for title, approved in (("If you refuse", False), ("If you approve", True)):
+        session.branch, waiting.shown = waiting, len(run.events)
+        ending = run
+        while ending.status == "running":
+            session.decide(approved)
+            ending = _finish(session)
+        outcomes[title] = runs.show_run(ending, len(run.events))
+    before = runs.cards(run, start) + approval_card(action)
+    return [Picture(before, "\n".join(map(str, run.events[start:]))), runs.side_by_side(outcomes)]
 
 
 def _finish(session: Session) -> Run:
+    session.wait()
     session.run()
     session.wait()
     error = session.branch.error
@@ -46,13 +71,7 @@ def _finish(session: Session) -> Run:
     return session.branch.run
 
 
-def _fork(edit: Edit, start: int, run: Run) -> Picture:
-    content = runs.cards(run, start) + div(QUIET, escape(runs.summary(run)))
-    title = f"<b>Fork:</b> {escape(edit.label)}"
-    html = div("margin-top:8px", style.details(title, div("margin-left:16px", content)))
-    return Picture(html, "\n".join([f"\nFork: {edit.label}", *map(str, run.events[start:])]))
-
-
-def _picture(*parts: Picture) -> Picture:
-    html = style.heading("Stepper", INVITATION) + "".join(part.html for part in parts)
-    return Picture(html, "\n".join(part.words for part in parts) or "Stepper")
+def _folded_fork(label: str, parts: list[Picture]) -> Picture:
+    content = div("margin-left:16px", *(part.html for part in parts))
+    html = div("margin-top:6px", style.details(f"<b>Fork:</b> {escape(label)}", content))
+    return Picture(html, "\n".join([f"\nFork: {label}", *(part.words for part in parts)]))

@@ -46,13 +46,14 @@ class Stepper(Frame):
         question: str | Run | None = None,
         *,
         suggestions: Iterable[Edit] = (),
+        ask_before: Iterable[str] = (),
     ) -> None:
-        session = self.session = Session(source, question)
+        session = self.session = Session(source, question, ask_before)
         edits = list(suggestions)
         if edits and session.agent is None:
             raise ValueError("Suggestions are forks, and only an agent's run can be forked.")
         # Made here, because IPython would swallow an error raised while displaying.
-        static = static_view(session, source, question, edits)
+        static = static_view(session, edits)
 
         self._tab = INSIDE
         self._seen_error: BaseException | None = None
