@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from importlib.resources import files
 from typing import Any
 
 import ipywidgets as W
 
-from ..views.style import HAIRLINE, Picture
+from ..views.style import Picture
 
-CODE_FONT = "var(--jp-code-font-family, monospace)"
+CSS = files(__package__).joinpath("widgets.css").read_text(encoding="utf-8")
 SECONDS_BETWEEN_UPDATES = 0.05  # Jupyter drops messages that come much faster
 
 
@@ -16,33 +17,42 @@ class Frame(W.VBox):  # type: ignore[misc]
     """A widget that leaves a picture behind, for readers with no kernel."""
 
     def __init__(self, children: list[W.Widget], static: Picture, name: str) -> None:
-        layout = {"border": HAIRLINE, "padding": "10px 12px", "max_width": "1040px"}
-        super().__init__(children, layout=layout)
+        super().__init__([W.HTML(f"<style>{CSS}</style>", layout={"display": "none"}), *children])
         self._static = static
-        for css_class in (name, "mathjax_ignore", "tex2jax_ignore"):
-            self.add_class(css_class)
+        styled(self, f"react-lite-frame {name} mathjax_ignore tex2jax_ignore")
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         static = {"text/html": self._static._repr_html_(), "text/plain": repr(self._static)}
         return {**super()._repr_mimebundle_(**options), **static}
 
 
-def button(label: str, hint: str, on_click: Callable[[], object], main: bool = False) -> W.Button:
-    layout = {"width": "auto", "min_width": "64px", "padding": "0 12px"}
-    widget = W.Button(description=label, tooltip=hint, layout=layout)
-    widget.button_style = "primary" if main else ""
-    widget.on_click(lambda _: on_click())
+def styled(widget: W.Widget, classes: str) -> Any:
+    """The widget, with these classes from widgets.css."""
+    for name in classes.split():
+        widget.add_class(name)
     return widget
 
 
-def field(kind: type[W.Widget], label: str, label_width: str = "initial", **options: Any) -> Any:
-    layout, style = {"width": "auto"}, {"description_width": label_width}
-    return kind(description=label, layout=layout, style=style, **options)
+def set_class(widget: W.Widget, name: str, wanted: bool) -> None:
+    if wanted:
+        widget.add_class(name)
+    else:
+        widget.remove_class(name)
 
 
-def row(*children: W.Widget, **layout: str) -> W.HBox:
-    usual = {"flex_flow": "row wrap", "align_items": "center", "flex": "0 0 auto"}
-    return W.HBox(children, layout=usual | layout)
+def button(label: str, hint: str, on_click: Callable[[], object], classes: str = "") -> Any:
+    widget = W.Button(description=label, tooltip=hint)
+    widget.on_click(lambda _: on_click())
+    return styled(widget, classes)
+
+
+def field(kind: type[W.Widget], label: str, classes: str = "stacked", **options: Any) -> Any:
+    widget = kind(description=label, style={"description_width": "initial"}, **options)
+    return styled(widget, classes)
+
+
+def row(*children: W.Widget, classes: str = "") -> Any:
+    return styled(W.HBox(children), f"react-lite-row {classes}")
 
 
 def show(widget: W.Widget, visible: bool) -> None:

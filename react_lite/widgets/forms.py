@@ -13,19 +13,21 @@ from .controls import button, field, row
 from .session import Session
 
 Do = Callable[[Callable[[], object]], None]  # runs a command, and then redraws the stepper
-FORM = {"flex": "1 1 0", "min_height": "0", "overflow": "hidden auto"}
 
 
 class ForkForm(W.VBox):  # type: ignore[misc]
     def __init__(self, session: Session, do: Do) -> None:
         self._session = session
         self._editable: dict[int, Action | Observation] = {}
-        self.choice = field(W.Dropdown, "Event", "70px")
-        self.text = field(W.Textarea, "Change to", "70px", rows=4)
-        self.submit = button("Fork from here", "Go on from this edit", lambda: do(self._fork), True)
+        self.choice = field(W.Dropdown, "Event")
+        self.text = field(W.Textarea, "Change it to", "stacked code", rows=4)
+        self.submit = button(
+            "Fork from here", "Go on from this edit", lambda: do(self._fork), "main"
+        )
         self._message = W.HTML()
         self.choice.observe(lambda _: self._load(), "value")
-        super().__init__([self._message, self.choice, self.text, row(self.submit)], layout=FORM)
+        super().__init__([self._message, self.choice, self.text, row(self.submit)])
+        self.add_class("form")
         self._load()
 
     def refresh(self) -> None:
@@ -74,9 +76,12 @@ class PlayForm(W.VBox):  # type: ignore[misc]
     def __init__(self, session: Session, do: Do) -> None:
         self._session = session
         self._help = W.HTML()
-        self.text = field(W.Textarea, "Your reply", "70px", rows=5)
-        self.submit = button("Send as the model", "Parse this reply", lambda: do(self._send), True)
-        super().__init__([self._help, self.text, row(self.submit)], layout=FORM)
+        self.text = field(W.Textarea, "Your reply", "stacked code", rows=5)
+        self.submit = button(
+            "Send as the model", "Parse this reply", lambda: do(self._send), "main"
+        )
+        super().__init__([self._help, self.text, row(self.submit)])
+        self.add_class("form")
 
     def refresh(self) -> None:
         self._help.value = panes.play_help(self._session)

@@ -28,20 +28,19 @@ class GoLive(Frame):
 
     def __init__(self) -> None:
         choices = [*PROVIDERS.items(), ("another server", CUSTOM)]
-        self.provider = field(W.Dropdown, "Provider", "70px", options=choices)
-        self.key = field(W.Password, "API key", "70px")
-        self.model = field(W.Text, "Model", "70px")
-        self.base_url = field(W.Text, "Base URL", "70px")
-        self.save = button("Save", "Write these settings to .env", self._save, main=True)
+        self.provider = field(W.Dropdown, "Provider", options=choices)
+        self.key = field(W.Password, "API key")
+        self.model = field(W.Text, "Model")
+        self.base_url = field(W.Text, "Base URL")
+        self.save = button("Save", "Write these settings to .env", self._save, "main")
         self.undo = button("Use the recordings", "Take the provider out of .env", self._undo)
         self.message = W.HTML()
         self.provider.observe(lambda _: self._show_defaults(), "value")
         self._show_defaults()
         fields = [self.provider, self.key, self.model, self.base_url]
-        buttons = row(self.save, self.undo, margin="6px 0 0 78px")
+        buttons = row(self.save, self.undo)
         children = [W.HTML(page(PURPOSE, "margin-bottom:6px")), *fields, buttons, self.message]
         super().__init__(children, STATIC, "react-lite-go-live")
-        self.layout.max_width = "560px"
 
     def _show_defaults(self) -> None:
         provider = self.provider.value

@@ -18,13 +18,9 @@ def status(session: Session) -> str:
     run = session.visible
     at = type(run.events[-1]).__name__ if run.events else ""
     tokens = f" · {count(run.usage.total_tokens, 'token')} in all" * bool(run.usage.total_tokens)
-    words = div(
-        "flex:1 1 260px;text-align:right;font-size:12px;white-space:nowrap;overflow:hidden",
-        f'<div role="status">{_what_next(session, run)}</div>',
-        div(QUIET, f"Step {len(run.steps)}{tokens}"),
-    )
-    strip = "display:flex;flex-wrap:wrap;align-items:center;gap:2px 12px;padding:8px 0 4px"
-    return page(diagrams.loop(at) + words, strip)
+    where = div(QUIET, f"Step {len(run.steps)}{tokens}" if run.steps else "No step yet")
+    words = f'<div class="words"><div role="status">{_what_next(session, run)}</div>{where}</div>'
+    return page(f'<div class="status">{diagrams.loop(at)}{words}</div>', "")
 
 
 def _what_next(session: Session, run: Run) -> str:
@@ -33,6 +29,8 @@ def _what_next(session: Session, run: Run) -> str:
         if session.agent is None:
             return "The loop is running…"
         return "The tool is running…" if isinstance(last, Action) else "The model is writing…"
+    if session.needs_approval:
+        return "The tool has not run. Approve it, or refuse it."
     if session.branch.shown < len(session.branch.run.events):
         return "Next shows an event that has already happened."
     if session.branch.error:
@@ -52,9 +50,11 @@ def _what_next(session: Session, run: Run) -> str:
 def trace(session: Session) -> str:
     run, branch = session.visible, session.branch
     content = _last_cards(run)
+    if session.needs_approval and session.guarded:
+        content += approval_card(session.guarded)
     if session.streamed:
         arriving = span(MONO, escape(session.streamed[-2000:]), "▍")
-        content += runs.labelled_card("Reply, arriving", style.GREY, arriving)
+        content += runs.labelled_card("Arriving", style.GREY, arriving)
     if branch.error and branch.shown == len(branch.run.events):
         content += error_card(branch.error)
     return _scroller(content or _hint("Nothing has run yet. Press Next."))
@@ -68,7 +68,7 @@ def approval_card(action: Action) -> str:
 def error_card(error: BaseException) -> str:
     if isinstance(error, RecordingMiss):
         return runs.labelled_card("Not recorded", style.GREY, escape(error))
-    label = "The model could not reply" if isinstance(error, ModelError) else type(error).__name__
+    label = "No reply" if isinstance(error, ModelError) else type(error).__name__
     return runs.labelled_card(label, style.RED, style.folded(str(error)))
 
 
@@ -176,8 +176,5 @@ def _hint(text: str) -> str:
 
 
 def _scroller(content: str, top: str = "", follow: bool = True) -> str:
-    """A reversed column starts scrolled to its end, so the newest is in view with no script."""
-    flow = "display:flex;flex-direction:column-reverse;" if follow else ""
-    box = f'<div tabindex="0" style="{flow}flex:1;min-height:0;overflow-y:auto;padding-right:6px">'
-    body = f"{box}{div('margin-bottom:auto', content)}</div>"
-    return page(top + body, "position:absolute;inset:0;display:flex;flex-direction:column")
+    classes = "scroller follow" if follow else "scroller"
+    return page(f'{top}<div class="{classes}" tabindex="0"><div>{content}</div></div>', "")

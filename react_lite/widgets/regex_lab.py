@@ -30,10 +30,15 @@ class RegexLab(Frame):
             replies = {f"Reply {number}": text for number, text in enumerate(texts, 1)}
         self._replies = dict(replies)
         text, flags = (pattern, 0) if isinstance(pattern, str) else (pattern.pattern, pattern.flags)
-        self.pattern = field(W.Text, "Pattern", value=text)
+        self.pattern = field(W.Text, "Pattern", "stacked code", value=text)
         self.flags = {
             name: field(
-                W.Checkbox, name, tooltip=hint, indent=False, value=bool(flags & re.RegexFlag[name])
+                W.Checkbox,
+                name,
+                "",
+                tooltip=hint,
+                indent=False,
+                value=bool(flags & re.RegexFlag[name]),
             )
             for name, hint in FLAGS.items()
         }
@@ -45,7 +50,7 @@ class RegexLab(Frame):
         title = style.heading("Regex lab", "Run this cell in JupyterLab to edit the pattern.")
         shown = style.card(style.GREY, style.div(f"{style.MONO};{style.PROSE}", escape(text)))
         static = Picture(title + shown + result.html, f"{text}\n{result.words}")
-        children = [self.pattern, row(*self.flags.values(), grid_gap="0 12px"), self._view]
+        children = [self.pattern, row(*self.flags.values()), self._view]
         super().__init__(children, static, "react-lite-regex-lab")
 
     def _draw(self) -> Picture:

@@ -183,9 +183,8 @@ class Session:
             self._step_while(lambda: not 0 <= edit.index < len(first.run.events))
             with self.lock:
                 self._check_wanted()
-                if first.error is None and (
-                    edit.index in range(first.shown) or not self.needs_approval
-                ):
+                held_up = self.needs_approval and edit.index not in range(first.shown)
+                if first.error is None and not held_up:
                     self._add_branch(edit.apply(first.run), edit.label)
 
         with self.lock:

@@ -1,0 +1,145 @@
+"""Open notebooks in real JupyterLab, in Chromium.
+
+with open_lab(folder) as lab:
+    page = lab.open("lesson.ipynb")
+    lab.run_all()
+"""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import Page, expect, sync_playwright
+
+PATIENCE = 120  # seconds: a loaded machine is slow, and a wait ends as soon as it can
+BROWSER_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+SETTINGS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
+    "@jupyterlab/extensionmanager-extension:plugin": {"enabled": False},
+    "@jupyterlab/cell-toolbar-extension:plugin": {"showToolbar": False},
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+}
+KERNEL_IS_READY = """name => {
+    const panel = window.jupyterapp?.shell.currentWidget;
+    const kernel = panel?.sessionContext?.session?.kernel;
+    return panel?.context?.path === name
+        && kernel?.connectionStatus === 'connected' && kernel.status === 'idle';
+}"""
+
+
+def find_chromium():
+    """The path of an installed Chromium or Chrome, or None."""
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@dataclass
+class Lab:
+    folder: Path
+    address: str
+    token: str
+    page: Page
+
+    def write(self, name, *sources):
+        """Make a notebook with one code cell for each source."""
+        kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, self.folder / name)
+
+    def open(self, name):
+        """Show this notebook alone, untrusted as in a fresh clone, and wait for its kernel."""
+        self.page.goto(f"{self.address}/lab/tree/{name}?token={self.token}&reset")
+        self.page.wait_for_function(KERNEL_IS_READY, arg=name)
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        return self.page
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def set_theme(self, theme):
+        """Choose "Light" or "Dark"."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
+        body = self.page.locator("body")
+        expect(body).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def command(self, name, **arguments):
+        """Run one of JupyterLab's commands, and wait for it to finish."""
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, arguments])
+
+
+@contextmanager
+def open_lab(folder, settings=None, scale=1):
+    """One server on `folder`, and one page. `settings` are added to the kernels' environment."""
+    expect.set_options(timeout=PATIENCE * 1000)
+    with _server(folder, settings or {}) as (address, token), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=BROWSER_FLAGS)
+        page = browser.new_page(viewport={"width": 1200, "height": 900}, device_scale_factor=scale)
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("dialog", lambda dialog: dialog.accept())  # "Leave this page?"
+        yield Lab(Path(folder), address, token, page)
+        browser.close()
+
+
+@contextmanager
+def _server(folder, settings):
+    token = secrets.token_hex(16)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        home = Path(name)
+        (home / "overrides.json").write_text(json.dumps(SETTINGS), encoding="utf-8")
+        kinds = ("_CONFIG", "_DATA", "_RUNTIME", "LAB_SETTINGS", "LAB_WORKSPACES")
+        folders = {f"JUPYTER{kind}_DIR": str(home / kind) for kind in kinds}
+        options = [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            "--port=0",
+            f"--IdentityProvider.token={token}",
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.app_settings_dir={home}",
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+            "--LabApp.expose_app_in_browser=True",
+        ]
+        with (home / "log").open("wb") as log:
+            server = subprocess.Popen(
+                [sys.executable, "-m", "jupyterlab", *options],
+                env=os.environ | folders | settings,
+                stdout=log,
+                stderr=log,
+            )
+        try:
+            yield _address(server, home), token
+        finally:
+            server.terminate()
+            server.wait(PATIENCE)
+
+
+def _address(server, home):
+    """The server picks a free port, and names it in a file once it is listening."""
+    deadline = time.monotonic() + PATIENCE
+    while server.poll() is None and time.monotonic() < deadline:
+        if any((home / "_RUNTIME").glob("jpserver-*-open.html")):  # written after the JSON
+            info = next((home / "_RUNTIME").glob("jpserver-*.json"))
+            return json.loads(info.read_text(encoding="utf-8"))["url"].rstrip("/")
+        time.sleep(0.1)
+    log = (home / "log").read_text(encoding="utf-8", errors="replace")
+    raise RuntimeError(f"JupyterLab did not start:\n{log}")
