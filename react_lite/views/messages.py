@@ -1,9 +1,9 @@
 """Messages as a model receives them, coloured by who wrote each part."""
 
 import json
-import os
+import operator
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from ..dialects import Message
@@ -85,7 +85,7 @@ def split_new(
     """The messages that were sent last time too, and the new ones. A template's one grows."""
     for index, ((role, parts), old) in enumerate(zip(now, before, strict=False)):
         if (role, parts) != old:
-            same = len(os.path.commonprefix([list(parts), list(old[1])]))  # type: ignore[type-var]
+            same = len(list(takewhile(bool, map(operator.eq, parts, old[1]))))
             head = [(f"{role} (begins)", parts[:same])] if same else []
             tail = (f"{role} (continues)" if same else role, parts[same:])
             return [*now[:index], *head], [tail, *now[index + 1 :]]

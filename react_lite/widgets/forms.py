@@ -78,7 +78,7 @@ class PlayForm(W.VBox):  # type: ignore[misc]
         self._help = W.HTML()
         self.text = field(W.Textarea, "Your reply", "stacked code", rows=5)
         self.submit = button(
-            "Send as the model", "Parse this reply", lambda: do(self._send), "main"
+            "Send as the model", "Parse this reply", lambda: do(self._play), "main"
         )
         super().__init__([self._help, self.text, row(self.submit)])
         self.add_class("form")
@@ -86,7 +86,7 @@ class PlayForm(W.VBox):  # type: ignore[misc]
     def refresh(self) -> None:
         self._help.value = panes.play_help(self._session)
 
-    def _send(self) -> None:
+    def _play(self) -> None:
         if self.text.value.strip():  # the second half of a double click finds it empty
             self._session.play(self.text.value)
             self.text.value = ""

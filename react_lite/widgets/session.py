@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ..agent import Agent
@@ -203,10 +204,8 @@ class Session:
             if run.steps and not self.is_models_turn(run):
                 run = before_last_step(run)
             follows = len(run.events) == len(branch.run.events)
-            try:
+            with suppress(ModelError):  # a memory that needs the model must not block playing it
                 run = self._with_memory(run) if follows else run
-            except ModelError:  # a memory that needs the model must not block playing it
-                pass
             with self.lock:
                 self._check_wanted()
                 if follows:
