@@ -12,6 +12,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 COMPILE = "uv pip compile - --universal --python-version 3.11 --no-header --no-annotate --quiet"
 HEADER = "# Written by scripts/pin.py from pyproject.toml.\n"
+# No one release of these has wheels for every Python, and a learner may have no compiler.
+PINNED_TWICE = [
+    "contourpy ; python_version < '3.15'",
+    "contourpy>=1.4 ; python_version >= '3.15'",
+    "numpy ; python_version < '3.15'",
+    "numpy>=2.5 ; python_version >= '3.15'",
+]
 
 
 def pin(name: str, wanted: list[str], flags: list[str]) -> None:
@@ -24,7 +31,8 @@ def pin(name: str, wanted: list[str], flags: list[str]) -> None:
 def main(flags: list[str]) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
-    pin("requirements.txt", project["dependencies"] + extras["course"] + extras["test"], flags)
+    wanted = project["dependencies"] + extras["course"] + extras["test"]
+    pin("requirements.txt", wanted + PINNED_TWICE, flags)
     on_top = [*flags, "--constraint", "requirements.txt"]  # these share its environment
     pin("requirements-labs.txt", extras["langchain"] + extras["mcp"], on_top)
     pin("requirements-lint.txt", extras["lint"], on_top)
