@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
+from ..course import grading
 from . import ask, chat, course, doctor
 from .screen import INTERRUPTED, MISTAKES, complain, use_utf8
 
@@ -11,6 +12,7 @@ COMMANDS = {
     "chat": (chat, "talk with an agent that remembers the conversation"),
     "doctor": (doctor, "show each setting with its source, and say what to mend"),
     "course": (course, "write out your own copy of the notebooks and exercises"),
+    "grade": (grading, "run the checks on exercise notebooks, and print the marks"),
 }
 
 

@@ -31,7 +31,11 @@ class Raises:
 
 @dataclass(frozen=True)
 class Such:
-    """Expect any value that fits a description. `fault` says what is amiss, if anything is."""
+    """Expect any value that fits a description.
+
+    `fault` gives None for a value that fits. Otherwise it says what is amiss, or gives "" to
+    leave that to the case.
+    """
 
     description: str
     fault: Callable[[Any], str | None]
@@ -80,7 +84,10 @@ def _fault(case: Case, outcome: Outcome) -> str | None:
         printed = " Printing a value does not return it." if outcome.printed else ""
         return f"Your function returned None.{printed} {case.cause}"
     if isinstance(case.expected, Such):
-        fault = case.expected.fault(outcome.value)
+        try:
+            fault = case.expected.fault(outcome.value)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return f"The result has another shape than the example's. {case.cause}"
         return None if fault is None else fault or case.cause
     return None if _plain(outcome.value) == _plain(case.expected) else case.cause
 
@@ -94,6 +101,9 @@ def interruption(outcome: Outcome) -> str | None:
     """Why the code never got as far as a right or a wrong result, if it did not."""
     if outcome.endless:
         return ENDLESS
+    if inspect.isgenerator(outcome.value) or inspect.iscoroutine(outcome.value):
+        outcome.value.close()
+        return "Here a plain function is wanted, with `return`, and with no `yield` or `async`."
     match outcome.error:
         case NotImplementedError() as error:
             if name := _stub_name(error):

@@ -1,12 +1,10 @@
 """What an exercise notebook imports: for each exercise a check, hints and a solution."""
 
-import json
 import os
-import re
 from dataclasses import dataclass
 
 from .checks import checks_of, judge
-from .files import course_folder
+from .solutions import parts_of, split_hints
 from .verdict import Progress, Status, Verdict
 
 __all__ = ["Exercise", "Exercises"]
@@ -39,27 +37,18 @@ class Exercise:
 
     def hint(self, number: int | None = None) -> Prose:
         """The next hint, or the one with this number."""
-        hints = re.split(r"^\d+\. ", self._part("hints"), flags=re.MULTILINE)[1:]
+        hints = split_hints(parts_of(self._set, self._name)["hints"])
         if number is None:
             number = min(self._hints_opened + 1, len(hints))
         if number not in range(1, len(hints) + 1):
             return Prose(f"This exercise has hints 1 to {len(hints)}.")
         self._hints_opened = number
-        return Prose(f"**Hint {number} of {len(hints)}.** {hints[number - 1].strip()}")
+        return Prose(f"**Hint {number} of {len(hints)}.** {hints[number - 1]}")
 
     def solution(self) -> Prose:
         """One good answer, why it is right, and the usual wrong turn."""
-        return Prose(f"````python\n{self._part('answer')}\n````\n\n{self._part('why')}")
-
-    def _part(self, role: str) -> str:
-        """The solutions notebook is the one source. Its cells say what they are in metadata."""
-        path = course_folder() / "solutions" / f"{self._set}.ipynb"
-        for cell in json.loads(path.read_text(encoding="utf-8-sig"))["cells"]:
-            label = cell["metadata"].get("react_lite", {})
-            # The capstone's exercises share one answer, so that cell names none of them.
-            if label.get("role") == role and label.get("exercise", self._name) == self._name:
-                return "".join(cell["source"])
-        raise LookupError(f"{path} has no {role} cell for {self._name}. Restore the file.")
+        parts = parts_of(self._set, self._name)
+        return Prose(f"````python\n{parts['answer']}\n````\n\n**Why it is right.** {parts['why']}")
 
     def __repr__(self) -> str:
         return f"<Exercise {self._name}: .check(answer), .hint(), .solution()>"

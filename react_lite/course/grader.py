@@ -1,7 +1,6 @@
 """Run one notebook's code in a fresh kernel, and put our own checks to what it defines."""
 
 import ast
-import re
 import shutil
 import sys
 import tempfile
@@ -10,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .checks import AGENT_FILE, checks_of, judge
+from .checks import AGENT_FILE, CAPSTONE, checks_of, judge
+from .solutions import defines
 from .submissions import Cell, Submission
 from .verdict import Status
 
@@ -36,16 +36,17 @@ def grade(submission: Submission, seconds: float) -> Report:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             _copy_modules(submission.path.parent, Path(folder))
             marks, problems = _run(submission, names, Path(folder), seconds)
+    if submission.exercise_set == CAPSTONE and not submission.path.with_name(AGENT_FILE).exists():
+        problems.append(f"There is no {AGENT_FILE} beside it.")
     unreached: Mark = ("failed", "The notebook could not be run this far.")
     return Report(submission, {name: marks.get(name, unreached) for name in names}, problems)
 
 
 def _copy_modules(source: Path, target: Path) -> None:
-    """A learner may keep helpers beside the notebook. The capstone writes its own file."""
+    """The capstone's answer lies beside its notebook, and so may a learner's own helpers."""
     for module in source.glob("*.py"):
-        if module.name != AGENT_FILE:
-            with suppress(OSError):
-                shutil.copyfile(module, target / module.name)
+        with suppress(OSError):
+            shutil.copyfile(module, target / module.name)
 
 
 def _run(
@@ -92,7 +93,7 @@ def _plan(cells: tuple[Cell, ...], names: list[str]) -> list[Cell | str]:
     """
     due = dict.fromkeys(names, len(cells))
     for name in names:
-        if answers := [cell for cell in cells if _defines(cell, name)]:
+        if answers := [cell for cell in cells if defines(cell.code, name)]:
             later = cells[answers[-1].number :]
             others = [cell for cell in later if cell.exercise not in (None, name)]
             due[name] = others[0].number - 1 if others else len(cells)
@@ -101,11 +102,6 @@ def _plan(cells: tuple[Cell, ...], names: list[str]) -> list[Cell | str]:
         steps += [cell] if cell.code.strip() else []
         steps += [name for name in names if due[name] == cell.number]
     return steps if cells else [*names]
-
-
-def _defines(cell: Cell, name: str) -> bool:
-    # Not by parsing: a cell with a syntax error is still an attempt.
-    return bool(re.search(rf"^(def\s+{name}\b|{name}\s*=)", cell.code, re.MULTILINE))
 
 
 def _check(
@@ -118,16 +114,16 @@ def _check(
         status, reason = ast.literal_eval(result["data"]["text/plain"])
     except (KeyError, ValueError, SyntaxError):
         return "failed", f"The check could not finish: {result.get('ename', 'no result')}."
-    faults = [fault for cell, fault in broken.items() if _defines(cell, name)]
-    if status == "missing":
-        return ("failed", faults[-1]) if faults else ("not_attempted", reason)
+    faults = [fault for cell, fault in broken.items() if defines(cell.code, name)]
+    if status == "not_attempted" and faults:  # an answer was written, and would not even run
+        return "failed", faults[-1]
     return status, reason
 
 
 def mark_in_kernel(exercise_set: str, name: str) -> tuple[str, str]:
     """The grader calls this inside the learner's kernel."""
-    answer = AGENT_FILE if exercise_set == "capstone" else vars(sys.modules["__main__"]).get(name)
+    answer = AGENT_FILE if exercise_set == CAPSTONE else vars(sys.modules["__main__"]).get(name)
     if answer is None:
-        return "missing", f"The notebook does not define {name}."
+        return "not_attempted", f"The notebook does not define {name}."
     verdict = judge(exercise_set, name, answer)
     return verdict.status, verdict.message

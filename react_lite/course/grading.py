@@ -12,7 +12,7 @@ STDOUT = Path("-")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Grading runs the code in each notebook, with your rights. It is no sandbox."
     parser.add_argument(
-        "path", type=Path, metavar="PATH", help="an exercise notebook, or a folder of them"
+        "path", nargs="?", type=Path, metavar="PATH", help="an exercise notebook, or a folder"
     )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one entry for each exercise")
@@ -22,14 +22,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         const=STDOUT,
         metavar="FILE",
-        help="print one row for each student's folder, or write the rows to FILE (put PATH first)",
+        help="print one row for each student's folder, or write the rows to FILE",
     )
     parser.add_argument(
         "--timeout",
         type=_seconds,
-        default=60,
+        default=30,
         metavar="SECONDS",
-        help="the longest that one cell, or one check, may run (default: 60)",
+        help="the longest that one cell, or one check, may run (default: 30)",
     )
 
 
@@ -44,6 +44,11 @@ def main(args: argparse.Namespace) -> int:
     from .grader import grade
     from .submissions import find_submissions
 
+    if args.path is None and args.csv not in (None, STDOUT):  # grade --csv PATH
+        args.path, args.csv = args.csv, STDOUT
+    if args.path is None:
+        return _refuse("Name a notebook or a folder to grade, as in: react-lite grade exercises")
+    args.path = args.path.expanduser()  # Windows shells leave ~ as it is
     to_file = args.csv not in (None, STDOUT)
     if not args.path.exists():
         return _refuse(f"There is no file or folder at {args.path}.")

@@ -1,35 +1,34 @@
-"""The checks, one module for each exercise notebook.
+"""The checks. `set_NAME.py` holds those of the notebook NAME.ipynb, in a list named CHECKS.
 
 A check takes the learner's answer. It raises `Wrong` or `NotAttempted`, or says what it tried.
+It is named for its exercise: `check_dispatch` judges `dispatch`.
 """
 
 from collections.abc import Callable
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from ..verdict import NotAttempted, Verdict, Wrong
 
 Check = Callable[[Any], str]
-SETS = (
-    "01_raw_prompting",
-    "02_regex_parsing",
-    "03_the_loop",
-    "04_memory",
-    "05_function_calling",
-    "capstone",
+SETS = tuple(
+    sorted(each.name[4:] for each in iter_modules(__path__) if each.name.startswith("set_"))
 )
+CAPSTONE = "capstone"
 AGENT_FILE = "my_agent.py"  # the capstone's answer. Every other answer is a function.
 
 
 def checks_of(exercise_set: str) -> dict[str, Check]:
     if exercise_set not in SETS:
         raise ValueError(f"There are no exercises for {exercise_set!r}. Try: {', '.join(SETS)}.")
-    return dict(import_module(f".{exercise_set.lstrip('0123456789_')}", __name__).CHECKS)
+    checks = import_module(f".set_{exercise_set}", __name__).CHECKS
+    return {check.__name__.removeprefix("check_"): check for check in checks}
 
 
 def judge(exercise_set: str, name: str, answer: object) -> Verdict:
     check = checks_of(exercise_set)[name]
-    if exercise_set != "capstone" and not callable(answer):
+    if exercise_set != CAPSTONE and not callable(answer):
         message = f"Pass the function itself, with no brackets after it: `check({name})`."
         return Verdict(name, "failed", message)
     try:

@@ -1,0 +1,201 @@
+"""Checks for lesson 1: writing a prompt, and telling what the model made up."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ..cases import Case, Function, Such, run_cases, show
+from .inputs import THINGS, TOOL_NAMES, Json, assistant, make_function, price, rounds, system, user
+
+
+def check_describe_tool(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        name, first = random.choice(TOOL_NAMES), random.choice(("item", "city", "名称"))
+        says = f"Look up one {random.choice(THINGS)}."
+        for parameters, docstring, expected, cause in (
+            (first, says, f"({first}): {says}", "Give the name, the parameters and the docstring."),
+            (
+                f"{first}: str, count: int = 1",
+                says,
+                f"({first}, count): {says}",
+                "Give only the parameters' names, with a comma and a space between them.",
+            ),
+            (
+                f"{first}, when",
+                f"\n    {says}\n\n    Results are cached.\n    ",
+                f"({first}, when): {says}",
+                "This docstring is indented, and has several lines. Keep the first that has words.",
+            ),
+            (
+                f"{first}, size",
+                None,
+                f"({first}, size)",
+                "This function has no docstring, so its description ends at the bracket.",
+            ),
+            ("", says, f"(): {says}", "Give the name, empty brackets and the docstring."),
+        ):
+            cases.append(
+                Case((make_function(name, parameters, docstring),), name + expected, cause)
+            )
+    return run_cases(answer, cases)
+
+
+def check_fill_template(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        thing, tool = random.choice(THINGS), random.choice(TOOL_NAMES)
+        both = "{tools} Q: {input}"
+        once = "A value may itself hold braces, which must stay as they are. Fill in one pass."
+        cases += [
+            Case(("Q: {input}", {"input": thing}), f"Q: {thing}", "Put each value in its slot."),
+            Case(
+                ("{input}, {input}!", {"input": thing}),
+                f"{thing}, {thing}!",
+                "A slot can stand more than once. Fill each of them.",
+            ),
+            Case(
+                ('Write {"x": 1}. {input}', {"input": thing}),
+                f'Write {{"x": 1}}. {thing}',
+                "The braces of JSON are no slot, though `str.format` takes them for one.",
+            ),
+            Case(
+                ("{input} {later}", {"input": thing}),
+                f"{thing} {{later}}",
+                "A name that is not among the values stays as it is, braces and all.",
+            ),
+            Case(
+                ("Q: {input}", {"input": rf"C:\new\{tool}"}),
+                rf"Q: C:\new\{tool}",
+                "`re.sub` reads backslashes in a replacement string. Give it a function instead.",
+            ),
+            Case((both, {"input": "{tools}?", "tools": tool}), f"{tool} Q: {{tools}}?", once),
+            Case((both, {"tools": "{input}", "input": thing}), f"{{input}} Q: {thing}", once),
+        ]
+    return run_cases(answer, cases)
+
+
+def check_example_turns(answer: Function) -> str:
+    return run_cases(answer, _example_cases())
+
+
+def _example_cases() -> Iterator[Case]:
+    for count, random in enumerate(rounds(10)):
+        question, total = f"{random.choice(THINGS)}?", price(random)
+        steps, turns = [], [user(f"Question: {question}")]
+        for thing in random.sample(THINGS, count % 4):
+            tool, arguments, result = random.choice(TOOL_NAMES), {"item": thing}, price(random)
+            steps.append((f"I need {thing}.", tool, arguments, result))
+            call = f"Action: {tool}\nAction Input: {json.dumps(arguments, ensure_ascii=False)}"
+            turns += [
+                assistant(f"Thought: I need {thing}.\n{call}"),
+                user(f"Observation: {result}"),
+            ]
+        turns.append(assistant(f"Final Answer: {total}"))
+        cause = "Make one message for the question, two for each step, and one for the answer."
+        yield Case((question, steps, total), _these_turns(turns), cause)
+
+
+def _these_turns(expected: list[Json]) -> Such:
+    def fault(turns: Any) -> str | None:
+        if len(turns) != len(expected):
+            return ""
+        for number, (got, wanted) in enumerate(zip(turns, expected, strict=True), 1):
+            if got["role"] != wanted["role"]:
+                return (
+                    f"Message {number} needs the role `{wanted['role']}`. Only what the model "
+                    "should write itself goes under `assistant`."
+                )
+            if "\\u" in got["content"]:
+                return "The model would copy those `\\u` escapes. Pass `ensure_ascii=False`."
+            if "{'" in got["content"]:
+                return "Single quotes are Python's, and are not JSON. Use `json.dumps`."
+            if got["content"].strip().replace('": "', '":"') != wanted["content"].replace(
+                '": "', '":"'
+            ):
+                return f"The text of message {number} differs. Compare its labels and line breaks."
+        return None
+
+    return Such(show(expected), fault)
+
+
+def check_cut_at_observation(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        step = f"Action: {random.choice(TOOL_NAMES)}"
+        made_up = f"\nObservation: {price(random)}"
+        mention = f"Thought: wait for the Observation: it has the price.\n{step}"
+        cases += [
+            Case((step,), step, "A reply with no Observation in it is kept whole."),
+            Case(
+                (step + made_up,),
+                step,
+                "Keep what comes before the Observation's line, with no white space at its end.",
+            ),
+            Case(
+                (f"{step}{made_up}\nAction: weigh{made_up}",),
+                step,
+                "Cut at the first Observation: all that follows it rests on an invention.",
+            ),
+            Case(
+                (mention + made_up,),
+                mention,
+                "The label counts only at the start of a line. Elsewhere it is just a word.",
+            ),
+            Case(
+                (f"{made_up.strip()}\nFinal Answer: yes",),
+                "",
+                "The very first line can be an Observation, with no line break before it.",
+            ),
+        ]
+    return run_cases(answer, cases)
+
+
+def check_invented_steps(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        one, two = random.sample(TOOL_NAMES, 2)
+        cost, other = price(random), f"time: {price(random)}"
+        call, seen = f"Action: {one}\nAction Input: {{}}", f"Observation: {cost}"
+        cases += [
+            Case(
+                ([assistant(f"{call}\n{seen}")],),
+                [(one, cost)],
+                "Pair the Observation with the tool above it. `Action Input:` names no tool.",
+            ),
+            Case(
+                ([system("Observation: the result"), assistant(call), user(seen)],),
+                [],
+                "Only the model can invent. Look at the `assistant` messages alone.",
+            ),
+            Case(
+                ([assistant(f"{call}\nObservation: {other}")],),
+                [(one, other)],
+                "A result can hold a colon of its own. Split at the first colon only.",
+            ),
+            Case(
+                ([assistant(f"{call}\n{seen}\nAction: {two}\nObservation: 7")],),
+                [(one, cost), (two, "7")],
+                "One reply can invent several steps. List them all, each with its own tool.",
+            ),
+            Case(
+                ([assistant(call), user("Go on."), assistant(seen)],),
+                [(None, cost)],
+                "With no Action above it in the same message, the tool is `None`.",
+            ),
+            Case(
+                ([assistant(f"Thought: I will wait for the Observation: soon.\n{call}")],),
+                [],
+                "A label counts only at the start of a line.",
+            ),
+        ]
+    return run_cases(answer, cases)
+
+
+CHECKS = [
+    check_describe_tool,
+    check_fill_template,
+    check_example_turns,
+    check_cut_at_observation,
+    check_invented_steps,
+]

@@ -1,0 +1,73 @@
+"""Read a solutions notebook: the one source of every task, hint and answer.
+
+An exercise is a `## ` section with a check in it. Its cells are known by what they say, so an
+author needs no metadata. docs/exercises.md gives the pattern.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from .checks import AGENT_FILE, CAPSTONE
+from .files import course_folder
+
+Cell = dict[str, Any]
+HEADINGS = {"### As handed out": "starter", "### Hints": "hints", "### Why it is right": "why"}
+CHECK_CALL = re.compile(r"exercises\.(\w+)\.check\(")
+
+
+def solutions_path(exercise_set: str) -> Path:
+    return course_folder() / "solutions" / f"{exercise_set}.ipynb"
+
+
+def source(cell: Cell) -> str:
+    return "".join(cell["source"])
+
+
+def defines(code: str, name: str) -> bool:
+    # Not by parsing: code with a syntax error is still an attempt.
+    return bool(re.search(rf"^((async\s+)?def\s+{name}\b|{name}\s*=)", code, re.MULTILINE))
+
+
+def labelled(cells: Sequence[Cell]) -> Iterator[tuple[Cell, str | None, str]]:
+    """Each cell, with the exercise that it belongs to, if any, and its role there."""
+    sections: list[list[Cell]] = [[]]
+    for cell in cells:
+        if cell["cell_type"] == "markdown" and source(cell).startswith("## "):
+            sections.append([])
+        sections[-1].append(cell)
+    for section in sections:
+        calls = (CHECK_CALL.match(source(cell)) for cell in section)
+        name = next((call[1] for call in calls if call), None)
+        for cell in section:
+            yield cell, name, _role(cell, name) if name else "given"
+
+
+def _role(cell: Cell, name: str) -> str:
+    text = source(cell)
+    if cell["cell_type"] == "markdown":
+        return "task" if text.startswith("## ") else HEADINGS.get(text.split("\n")[0], "given")
+    if CHECK_CALL.match(text):
+        return "check"
+    return "answer" if defines(text, name) else "given"
+
+
+def parts_of(exercise_set: str, name: str) -> dict[str, str]:
+    """The texts of one exercise by role: task, answer, hints, why, and sometimes starter."""
+    path = solutions_path(exercise_set)
+    parts = {}
+    for cell, exercise, role in labelled(json.loads(path.read_bytes())["cells"]):
+        if exercise == name and role != "given":
+            text = source(cell)
+            parts[role] = text.partition("\n")[2].strip() if role in HEADINGS.values() else text
+    if exercise_set == CAPSTONE:
+        parts["answer"] = path.with_name(AGENT_FILE).read_text(encoding="utf-8")
+    if missing := sorted({"task", "answer", "hints", "why"} - parts.keys()):
+        raise LookupError(f"In {path}, the exercise {name} lacks: {', '.join(missing)}.")
+    return parts
+
+
+def split_hints(hints: str) -> list[str]:
+    return [hint.strip() for hint in re.split(r"^\d+\. ", hints, flags=re.MULTILINE)[1:]]

@@ -1,0 +1,77 @@
+"""Other answers to set 1. A function is a right one; WRONG holds edits to the solutions."""
+
+import inspect
+import itertools
+import json
+import re
+
+WRONG = {  # the text to replace, what to put there, and words that the feedback must hold
+    "describe_tool": [
+        ("inspect.getdoc(function)", "function.__doc__", "several lines"),
+        (" if docstring else call", "", "no docstring"),
+        (
+            "({', '.join(inspect.signature(function).parameters)})",
+            "{inspect.signature(function)}",
+            "only the parameters' names",
+        ),
+    ],
+    "fill_template": [
+        ("return re.sub", "return template.format(**values) or re.sub", "not among the values"),
+        (
+            "return re.sub",
+            "for name in values: template = template.replace('{' + name + '}', values[name])\n"
+            "    return template or re.sub",
+            "one pass",
+        ),
+    ],
+    "example_turns": [
+        (", ensure_ascii=False", "", "ensure_ascii"),
+        ("{as_json}", "{arguments}", "json.dumps"),
+        ('"user", "content": f"Obs', '"assistant", "content": f"Obs', "the role `user`"),
+    ],
+    "cut_at_observation": [
+        ('"\\nObservation:"', '"Observation:"', "start of a line"),
+        ("    kept, _, _ =", "    return reply.split('\\nObservation:')[0]\n    _ =", "first line"),
+    ],
+    "invented_steps": [
+        ('!= "assistant"', '== "system"', "Only the model"),
+        ('line.removeprefix("Observation:")', 'line.split(":")[1]', "first colon"),
+        ('startswith("Action:")', 'startswith("Action")', "names no tool"),
+    ],
+}
+
+
+def describe_tool(function):
+    line = function.__name__ + "(" + ", ".join(inspect.getfullargspec(function).args) + ")"
+    if function.__doc__:
+        line += ": " + function.__doc__.strip().split("\n")[0]
+    return line
+
+
+def fill_template(template, values):
+    slots = {"{" + name + "}": value for name, value in values.items()}
+    return "".join(slots.get(piece, piece) for piece in re.split(r"(\{\w+\})", template))
+
+
+def example_turns(question, steps, answer):
+    texts = ["Question: " + question]
+    for thought, tool, arguments, result in steps:
+        compact = json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))
+        texts += [f"Thought: {thought}\nAction: {tool}\nAction Input: {compact}\n"]
+        texts += ["Observation: " + result]
+    roles = itertools.cycle(["user", "assistant"])
+    return [{"content": text, "role": next(roles)} for text in [*texts, "Final Answer: " + answer]]
+
+
+def cut_at_observation(reply):
+    lines = itertools.takewhile(lambda line: not line.startswith("Observation:"), reply.split("\n"))
+    return "\n".join(lines).strip()
+
+
+def invented_steps(messages):
+    found = []
+    for text in [message["content"] for message in messages if message["role"] == "assistant"]:
+        for seen in re.finditer(r"^Observation: *(.*)", text, re.MULTILINE):
+            tools = re.findall(r"^Action: *(.*)", text[: seen.start()], re.MULTILINE)
+            found.append([tools[-1] if tools else None, seen[1]])
+    return found
