@@ -1,0 +1,116 @@
+"""Reports as HTML for a notebook, and in words for anywhere else."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from ..views import score_bars, style
+from ..views.style import PROSE, QUIET, Picture, chip, count, div, escape, span
+from .results import OUTCOMES, Report, Result
+
+MAX_LISTED = 50  # failures in a report's picture. `report.failures` has them all.
+
+
+def compare(
+    reports: Mapping[str, Report], by: Literal["score", "tokens", "outcome"] = "score"
+) -> Picture:
+    """One bar for each report: its score with a 95% interval, its tokens, or its outcomes."""
+    match by:
+        case "score":
+            title = "Percent right, with 95% intervals"
+            shares = {name: _percent(report.accuracy) for name, report in reports.items()}
+            intervals = {
+                name: (_percent(report.interval[0]), _percent(report.interval[1]))
+                for name, report in reports.items()
+            }
+            chart = score_bars(shares, intervals=intervals)
+        case "tokens":
+            title = "Tokens for each question, on average"
+            chart = score_bars({name: _mean_tokens(report) for name, report in reports.items()})
+        case "outcome":
+            title = "How each question ended"
+            seen = [o for o in OUTCOMES if any(o in report.outcomes for report in reports.values())]
+            counts = {name: report.outcomes for name, report in reports.items()}
+            chart = score_bars(
+                {name: {o: row.get(o, 0) for o in seen} for name, row in counts.items()}
+            )
+        case _:
+            raise ValueError(f"by is 'score', 'tokens' or 'outcome', not {by!r}.")
+    notes = [f"{name}: {note}" for name, report in reports.items() for note in _warnings(report)]
+    html = style.heading(title) + chart.html + "".join(map(_warning_card, notes))
+    return Picture(html, "\n".join([title, chart.words, *notes]))
+
+
+def show_report(report: Report) -> Picture:
+    low, high = report.interval
+    headline = (
+        f"{report.right} of {report.total} right: {report.accuracy:.0%} "
+        f"(95% interval {low:.0%} to {high:.0%})"
+    )
+    facts = " · ".join([count(report.usage.total_tokens, "token"), *_origins(report)])
+    chart, notes = score_bars({"Outcomes": report.outcomes}), _warnings(report)
+    html = div("", f"<b>{headline}</b> ", span(QUIET, escape(facts))) + chart.html
+    html += "".join(map(_warning_card, notes))
+    if failures := report.failures:
+        title = count(len(failures), "failure")
+        title += f", of which the first {MAX_LISTED}" if len(failures) > MAX_LISTED else ""
+        html += style.details(title, "".join(map(_failure_card, failures[:MAX_LISTED])))
+    return Picture(html, "\n".join([headline, facts, chart.words, *notes]))
+
+
+def _percent(share: float) -> int:
+    return round(100 * share)
+
+
+def _mean_tokens(report: Report) -> dict[str, int]:
+    usage, total = report.usage, report.total or 1
+    return {
+        "prompt": round(usage.prompt_tokens / total),
+        "reply": round(usage.completion_tokens / total),
+    }
+
+
+def _origins(report: Report) -> list[str]:
+    """Which models gave the replies, and how."""
+    runs = [run for result in report.results for run in result.runs]
+    pairs = [(reply.model, reply.source) for run in runs for reply in run.replies]
+    return [
+        source if model in ("", source) else f"{_printable(model)} ({source})"
+        for model, source in dict.fromkeys(pairs)
+    ]
+
+
+def _warnings(report: Report) -> list[str]:
+    """What makes a score mean less than it seems to."""
+    notes = []
+    if errors := [result.error for result in report.results if result.error is not None]:
+        notes.append(
+            f"{count(len(errors), 'question')} ended in an error, which counts as a failure. "
+            f"The first was {_describe(errors[0])}"
+        )
+    if report.unasked:
+        notes.append(f"Cut short, with {count(len(report.unasked), 'question')} not scored.")
+    return notes
+
+
+def _describe(error: Exception) -> str:
+    return _printable(f"{type(error).__name__}: {error}")
+
+
+def _printable(text: str) -> str:
+    """A terminal would obey an escape code."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def _warning_card(text: str) -> str:
+    return style.card(style.AMBER, div(PROSE, style.folded(text)))
+
+
+def _failure_card(result: Result) -> str:
+    expected = getattr(result.expected, "__name__", repr(result.expected))
+    got = result.answer if result.error is None else _describe(result.error)
+    return style.card(
+        style.RED,
+        span("float:right", chip(result.outcome, style.RED)),
+        div(PROSE, style.folded(result.question)),
+        div(f"{QUIET};{PROSE}", style.folded(f"Expected: {expected}\nGot: {got or '(nothing)'}")),
+    )

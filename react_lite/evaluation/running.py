@@ -1,0 +1,111 @@
+"""Ask an agent every question, and keep whatever comes of each."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from ..agent import Agent
+from ..models import ModelError
+from ..run import Run
+from .results import Report, Result, outcome_of
+from .scoring import Expected, check_expected
+
+Solver = Agent | Callable[[str], Run | Sequence[Run] | str | float | None]
+HOPELESS = ("key", "balance", "unknown_model", "settings")  # every later question would fail too
+BAR_WIDTH = 30
+
+
+def evaluate(
+    agent: Solver, questions: Mapping[str, Expected] | Iterable[Any], *, progress: bool = True
+) -> Report:
+    """Ask each question afresh, and score the answers.
+
+    `agent` is an Agent, or a function from a question to a Run, a list of runs, or an answer.
+    `questions` maps each question to its expected answer. Pairs will do, and so will objects
+    with `.question` and `.expected`. After Ctrl-C, the report holds what was finished.
+    """
+    if not (isinstance(agent, Agent) or callable(agent)):
+        raise TypeError(
+            f"Pass an Agent, or a function that takes a question, not {type(agent).__name__}."
+        )
+    pairs = _as_pairs(questions)
+    results: list[Result] = []
+    draw = _draw_progress if progress else lambda *_, **__: None
+    try:
+        for question, expected in pairs:
+            draw(results, len(pairs), end="")
+            results.append(_ask(agent, question, expected))
+            if isinstance(error := results[-1].error, ModelError) and error.kind in HOPELESS:
+                break
+    except KeyboardInterrupt:
+        pass  # the report says which questions were left
+    draw(results, len(pairs), end="\n")
+    return Report(tuple(results), tuple(question for question, _ in pairs[len(results) :]))
+
+
+def _ask(agent: Solver, question: str, expected: Expected) -> Result:
+    runs: tuple[Run, ...] = ()
+    answer = None
+    try:
+        if isinstance(agent, Agent):
+            # Unlike `run`, `advance` never writes to memory, so no question helps the next.
+            runs = (agent.start(question),)
+            while runs[0].status == "running":
+                runs = (agent.advance(runs[0]),)
+            answer = runs[0].answer
+        else:
+            answer, runs = _unpack(agent(question))
+        return Result(question, expected, answer, outcome_of(answer, expected, runs), runs)
+    except Exception as error:
+        return Result(question, expected, answer, "error", runs, error)
+
+
+def _unpack(returned: object) -> tuple[str | None, tuple[Run, ...]]:
+    match returned:
+        case None:
+            return None, ()
+        case str() | int() | float():
+            return str(returned), ()
+        case Run():
+            return returned.answer, (returned,)
+        case [*_, Run() as last] if all(isinstance(run, Run) for run in returned):
+            return last.answer, tuple(returned)
+    raise TypeError(
+        f"The function returned {type(returned).__name__}. "
+        "Return a Run, a list of runs, or the answer as text."
+    )
+
+
+def _as_pairs(questions: Mapping[str, Expected] | Iterable[Any]) -> list[tuple[str, Expected]]:
+    """Every question is checked first, so that a slip in the last costs no requests."""
+    pairs = []
+    items: Iterable[Any] = questions.items() if isinstance(questions, Mapping) else questions
+    for number, item in enumerate(items, 1):
+        match item:
+            case (str(question), expected) | object(question=str(question), expected=expected):
+                pairs.append((question, expected))
+            case {"question": str(question), "expected": expected}:
+                pairs.append((question, expected))
+            case _:
+                raise ValueError(
+                    f"Question {number} is {item!r:.80}. Give each question with its expected "
+                    'answer, such as {"How much are 5 oranges?": 17.5}.'
+                )
+        if not question.strip():
+            raise ValueError(f"Question {number} is empty.")
+        try:
+            check_expected(expected)
+        except ValueError as error:
+            raise ValueError(f"Question {number}, {question!r:.80}: {error}") from None
+    if not pairs:
+        raise ValueError("There are no questions.")
+    return pairs
+
+
+def _draw_progress(results: list[Result], total: int, end: str) -> None:
+    """One line that redraws itself, in a notebook or a terminal. A pipe or a log gets none."""
+    in_notebook = "ipykernel" in sys.modules  # where stderr would be painted red
+    if in_notebook or sys.stderr.isatty():
+        bar = ("#" * (BAR_WIDTH * len(results) // total)).ljust(BAR_WIDTH, ".")
+        line = f"\r[{bar}] {len(results)} of {total} asked, {sum(r.right for r in results)} right"
+        print(line, end=end, file=sys.stdout if in_notebook else sys.stderr, flush=True)
