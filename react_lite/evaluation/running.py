@@ -68,8 +68,10 @@ def _unpack(returned: object) -> tuple[str | None, tuple[Run, ...]]:
             return str(returned), ()
         case Run():
             return returned.answer, (returned,)
-        case [*_, Run() as last] if all(isinstance(run, Run) for run in returned):
-            return last.answer, tuple(returned)
+        case [*_, Run() as last]:
+            runs = tuple(run for run in returned if isinstance(run, Run))
+            if len(runs) == len(returned):
+                return last.answer, runs
     raise TypeError(
         f"The function returned {type(returned).__name__}. "
         "Return a Run, a list of runs, or the answer as text."
