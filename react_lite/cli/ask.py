@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -16,7 +17,7 @@ from .transcript import show_run, show_source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("question", nargs="?", metavar="QUESTION", help="in quotes")
+    parser.add_argument("words", nargs="*", metavar="QUESTION", help="best put in quotes")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--list", action="store_true", help="print the recorded questions")
     output.add_argument(
@@ -38,9 +39,12 @@ def main(args: argparse.Namespace) -> int:
 
 
 def question_in(args: argparse.Namespace) -> str:
-    if not (args.question or "").strip():
+    question = " ".join(args.words).strip()
+    if not question:
         raise ValueError("Give a question, in quotes. `react-lite ask --list` has some to try.")
-    return str(args.question)
+    if re.search(r"[\ud800-\udfff]", question):  # how Python keeps bytes that it cannot decode
+        raise ValueError("The question is not in this terminal's encoding. Set that to UTF-8.")
+    return question
 
 
 def list_questions(only_world: str | None) -> None:

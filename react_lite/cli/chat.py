@@ -30,6 +30,7 @@ def main(args: argparse.Namespace) -> int:
     if not live:
         remark("No provider is set, so only the questions in `react-lite ask --list` will work.")
 
+    all_answered = True
     for line in typed_lines() if typed else piped_lines():
         question = line.strip()
         if question in ("/quit", "/exit"):
@@ -41,14 +42,18 @@ def main(args: argparse.Namespace) -> int:
             remark(HELP)
         elif question:
             try:
-                show_run(agent_for(question), question, live=live, echo_question=not typed)
+                run = show_run(agent_for(question), question, live=live, echo_question=not typed)
+                all_answered &= run.status == "answered"
             except ModelError as error:
+                all_answered = False
                 complain(str(error))
                 if memory.turns and error.kind in WHEN_MEMORY_IS_THE_CAUSE:
                     remark(WHEN_MEMORY_IS_THE_CAUSE[error.kind])
             except KeyboardInterrupt:
+                if not typed:  # the next line would only start another reply
+                    raise
                 remark("Stopped. That question is forgotten.")
-    return 0
+    return 0 if typed or all_answered else 1
 
 
 def typed_lines() -> Iterator[str]:
@@ -68,6 +73,9 @@ def piped_lines() -> Iterator[str]:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
     try:
-        yield from iter(sys.stdin.readline, "")
-    except UnicodeDecodeError:
+        for line in sys.stdin:
+            if "\0" in line:  # UTF-16 with no byte order mark
+                raise UnicodeError
+            yield line
+    except UnicodeError:
         raise ValueError("The piped questions are not UTF-8. Save them again as UTF-8.") from None

@@ -61,7 +61,8 @@ def bad_lines(env_file: Path) -> Iterator[str]:
 
 def misspelt_in_environment() -> Iterator[str]:
     for name in sorted(os.environ):
-        if meant := _meant(name):
+        # The rest of the environment belongs to other programs, whose names may be close to ours.
+        if name.upper().startswith("REACT") and (meant := _meant(name)):
             yield f"The environment sets {name}, which is not a setting. Did you mean {meant}?"
 
 

@@ -24,7 +24,8 @@ PREVIEW_LENGTH = 400  # characters; a preview taller than the window could not b
 
 def show_run(agent: Agent, question: str, *, live: bool, echo_question: bool = True) -> Run:
     """Run the agent and print each event. On a terminal, a live reply shows as it arrives."""
-    preview = Preview() if live and console().is_interactive else None
+    screen = console()
+    preview = Preview() if live and screen.is_interactive and screen.color_system else None
     try:
         for event in agent.steps(question, on_token=preview.add if preview else None):
             if preview:

@@ -1,0 +1,156 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from react_lite.worlds import WORLDS
+from tests.mock_server import MockServer, refuses
+
+ORANGES = "How much are 5 oranges?"
+APPLES = "我想买2个苹果和3根香蕉，一共需要多少钱？"
+LOOK_UP = "Thought: I need a price.\nAction: query_fruit_unit_price\nAction Input: apple"
+EXPECTED = {
+    task.question: task.expected
+    for languages in WORLDS.values()
+    for world in languages.values()
+    for task in world.tasks
+}
+
+
+def labels(transcript):
+    return [line.partition(":")[0] for line in transcript.splitlines() if line[:1] != " "]
+
+
+def test_each_event_is_printed_and_the_answer_comes_last(cli):
+    status, out, err = cli("ask", ORANGES)
+    step = ["Thought", "Action", "Observation"]
+    assert labels(out) == ["Question", *step, *step, "Thought", "Answer"]
+    assert 'Action: calculator {"expression": "5 * 3.5"}\nObservation: 17.5\n' in out
+    assert "SmolLM2-1.7B-Instruct, recorded" in err
+    assert status == 0
+
+
+def test_a_question_needs_no_quotes(cli):
+    assert cli("ask", *ORANGES.split()) == cli("ask", ORANGES)
+
+
+def test_every_listed_line_replays_the_right_answer_through_real_tool_calls(cli):
+    lines = [shlex.split(line) for line in cli("ask", "--list").out.splitlines()]
+    assert {question for question, *_ in lines} == set(EXPECTED)
+    assert [APPLES, "--dialect", "native"] in lines
+    for question, *flags in lines:
+        status, out, err = cli("ask", question, *flags, "--json")
+        result = json.loads(out)
+        assert (status, result["status"]) == (0, "answered"), (question, flags, err)
+        assert all(part.lower() in result["answer"].lower() for part in EXPECTED[question])
+        assert any(e["type"] == "observation" and not e["error"] for e in result["events"])
+
+
+def test_the_list_can_be_of_one_world(cli):
+    lines = cli("ask", "--list", "--world", "weather").out.splitlines()
+    assert lines and all(line.endswith(" --world weather") for line in lines)
+
+
+def test_a_miss_says_first_that_no_provider_is_set(cli):
+    status, _, err = cli("ask", "How much are 6 oranges?")
+    assert err.startswith("react-lite: No provider is set")
+    assert f"- Question: {ORANGES}" in err
+    assert status == 1
+
+
+def test_the_model_flags_reach_the_server(cli):
+    with MockServer("Final Answer: 4") as server:
+        flags = ["--provider", "vllm", "--base-url", server.url, "--model", "mine"]
+        status, out, err = cli("ask", "2 + 2?", *flags)
+    assert (status, out) == (0, "Question: 2 + 2?\nAnswer: 4\n")
+    assert "live" in err
+    assert server.bodies[0]["model"] == "mine"
+    assert server.bodies[0]["reasoning_effort"] == "none"
+
+
+@pytest.mark.parametrize(("steps", "why"), [(1, "step_limit"), (9, "stuck")])
+def test_a_run_with_no_answer_fails(cli, steps, why):
+    with MockServer(*[LOOK_UP] * 6) as server:
+        flags = ["--base-url", server.url, "--max-steps", steps]
+        plain, as_json = cli("ask", "Well?", *flags), cli("ask", "Well?", *flags, "--json")
+    assert (plain.status, labels(plain.out)[-1]) == (1, "Stopped")
+    result = json.loads(as_json.out)
+    assert (as_json.status, result["status"], result["answer"]) == (1, why, None)
+
+
+def test_json_keeps_the_events_from_before_an_error(cli):
+    with MockServer(LOOK_UP, refuses(402, "Insufficient Balance")) as server:
+        status, out, err = cli("ask", "Well?", "--base-url", server.url, "--json")
+    result = json.loads(out)
+    assert list(result) == ["answer", "status", "events"]
+    assert [e["type"] for e in result["events"]] == ["question", "thought", "action", "observation"]
+    assert (status, result["status"]) == (1, "error")
+    assert "out of balance" in err
+
+
+def test_json_is_alone_on_stdout_whatever_a_tool_prints(cli):
+    Path("loud.py").write_text(
+        "import os\n"
+        "print('loading')\n"
+        "def shout():\n"
+        "    print('by print')\n"
+        "    os.write(1, b'by descriptor')\n",
+        encoding="utf-8",
+    )
+    with MockServer("Action: shout\nAction Input: {}", "Final Answer: 好") as server:
+        _, out, err = cli("ask", "Go", "--tools", "loud.py", "--base-url", server.url, "--json")
+    assert out.isascii() and json.loads(out)["answer"] == "好"
+    assert all(noise in err for noise in ("loading", "by print", "by descriptor"))
+
+
+def test_ctrl_c_ends_with_the_usual_status_and_the_events_so_far(cli):
+    Path("slow.py").write_text("def wait():\n    raise KeyboardInterrupt\n", encoding="utf-8")
+    with MockServer("Action: wait\nAction Input: {}") as server:
+        status, out, err = cli("ask", "Go", "--tools=slow.py", "--base-url", server.url, "--json")
+    assert (status, err) == (130, "react-lite: Interrupted.\n")
+    assert json.loads(out)["events"][-1]["tool"] == "wait"
+
+
+@pytest.mark.parametrize("as_json", [[], ["--json"]])
+@pytest.mark.parametrize(
+    ("args", "says"),
+    [
+        ([], "Give a question"),
+        (["  "], "Give a question"),
+        (["caf\udce9"], "terminal's encoding"),
+        (["Hi", "--world", "moon"], "Unknown world 'moon'. Choose from: fruit"),
+        (["Hi", "--dialect", "xml"], "Unknown dialect 'xml'. Choose from: react"),
+        (["Hi", "--provider", "acme"], "Unknown provider 'acme'. Choose from: deepseek"),
+        (["Hi", "--model", "huge"], "no recordings of 'huge'"),
+        (["Hi", "--base-url", "127.0.0.1:1"], "must begin with http://"),
+        (["Hi", "--max-steps", "0"], "at least 1"),
+        (["Hi", "--tools", "absent.py"], "no tools file at absent.py"),
+        (["Hi", "--tools", "absent.py", "--world", "fruit"], "not both"),
+    ],
+)
+def test_a_mistake_gets_one_line(cli, args, says, as_json):
+    status, out, err = cli("ask", *args, *as_json)
+    assert status == 1
+    assert says in err and err.count("\n") == 1
+    assert out == ('{"answer": null, "status": "error", "events": []}\n' if as_json else "")
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "gbk"])
+def test_a_pipe_gets_utf8_whatever_the_code_page(code_page):
+    command = [sys.executable, "-m", "react_lite", "ask", APPLES]
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": code_page})
+    assert f"Question: {APPLES}" in out.decode()
+    assert "10.4" in out.decode().splitlines()[-1]
+
+
+def test_help_imports_neither_openai_nor_jupyter():
+    command = [sys.executable, "-X", "importtime", "-m", "react_lite", "--help"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    imported = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
+    heavy = {"openai", "IPython", "ipywidgets", "jupyter_client", "nbformat", "matplotlib"}
+    assert "react_lite" in imported and not imported & heavy
+    assert all(name in done.stdout for name in ("ask", "chat", "doctor", "course"))
