@@ -14,11 +14,12 @@ COMPILE = "uv pip compile - --universal --python-version 3.11 --no-header --no-a
 HEADER = "# Written by scripts/pin.py from pyproject.toml.\n"
 # No one release of these has wheels for every Python, and a learner may have no compiler.
 PINNED_TWICE = [
-    "contourpy ; python_version < '3.15'",
-    "contourpy>=1.4 ; python_version >= '3.15'",
-    "numpy ; python_version < '3.15'",
-    "numpy>=2.5 ; python_version >= '3.15'",
+    "contourpy ; python_version < '3.12'",
+    "contourpy>=1.4 ; python_version >= '3.12'",
+    "numpy ; python_version < '3.12'",
+    "numpy>=2.5 ; python_version >= '3.12'",
 ]
+FOR_BENCHMARKS = ["psutil", "pydantic-ai-slim[openai]", "smolagents[openai]"]
 
 
 def pin(name: str, wanted: list[str], flags: list[str]) -> None:
@@ -33,9 +34,11 @@ def main(flags: list[str]) -> None:
     extras = project["optional-dependencies"]
     wanted = project["dependencies"] + extras["course"] + extras["test"]
     pin("requirements.txt", wanted + PINNED_TWICE, flags)
-    on_top = [*flags, "--constraint", "requirements.txt"]  # these share its environment
+    on_top = [*flags, "--constraint", "requirements.txt"]  # one version of each package
     pin("requirements-labs.txt", extras["langchain"] + extras["mcp"], on_top)
     pin("requirements-lint.txt", extras["lint"], on_top)
+    contenders = project["dependencies"] + extras["langchain"] + FOR_BENCHMARKS
+    pin("benchmarks/requirements.txt", contenders, on_top)
 
 
 if __name__ == "__main__":
