@@ -13,6 +13,8 @@ QUOTES = {'"""': '"""', "'''": "'''", '"': '"', "'": "'", "“": "”", "‘": "
 CONSTANTS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
 ESCAPES = dict(zip("\"'\\/bfnrt", "\"'\\/\b\f\n\r\t", strict=True))
 
+FULL_WIDTH = str.maketrans("｛｝［］（），：", "{}[](),:")
+
 GAP = re.compile(r"(?:\s+|//[^\n]*|#[^\n]*|/\*(?s:.*?)\*/)*+")
 NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*+)(\.[0-9]++)?|(\.[0-9]++))([eE][-+]?[0-9]++)?")
 WORD = re.compile(r"[^\W\d][\w-]*+")
@@ -51,7 +53,11 @@ class LiteralReader:
         if self.take("{"):
             return self._object(depth + 1)
         if self.take("["):
-            return self._list(depth + 1)
+            return self._list(depth + 1, "]")
+        if self.take("("):
+            start, items = self.at, self._list(depth + 1, ")")
+            is_tuple = len(items) != 1 or self.text[start : self.at - 1].rstrip().endswith(",")
+            return items if is_tuple else items[0]
         if self.peek() in QUOTES:
             return self._string()
         if number := NUMBER.match(self.text, self.at):
@@ -73,7 +79,7 @@ class LiteralReader:
                 raise self.error("name=value")
             else:
                 positional.append(self.value())
-            if not self.take(",，") and self.peek() not in closers and not named:
+            if not self.take(",") and self.peek() not in closers and not named:
                 raise self.error("a comma")
         return positional, named
 
@@ -81,7 +87,7 @@ class LiteralReader:
         """The next character that matters, or "" at the end."""
         if gap := GAP.match(self.text, self.at):
             self.at = gap.end()
-        return self.text[self.at : self.at + 1]
+        return self.text[self.at : self.at + 1].translate(FULL_WIDTH)
 
     def take(self, characters: str) -> bool:
         found = (character := self.peek()) != "" and character in characters
@@ -103,7 +109,7 @@ class LiteralReader:
             return members
         while not self.take("}"):
             key = self.key()
-            if not self.take(":："):
+            if not self.take(":"):
                 raise self.error("a colon")
             _put(members, key, self.value(depth))
             self._separator("}")
@@ -117,15 +123,15 @@ class LiteralReader:
         self.at = word.end()
         return word[0]
 
-    def _list(self, depth: int) -> list[Any]:
+    def _list(self, depth: int, closer: str) -> list[Any]:
         items = []
-        while not self.take("]"):
+        while not self.take(closer):
             items.append(self.value(depth))
-            self._separator("]")
+            self._separator(closer)
         return items
 
     def _separator(self, closer: str) -> None:
-        if not self.take(",，") and self.peek() != closer:
+        if not self.take(",") and self.peek() != closer:
             raise self.error(f"a comma or {closer}")
 
     def _number(self, match: re.Match[str]) -> int | float:

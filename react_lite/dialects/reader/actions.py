@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from ...literals import KEYWORD, LiteralError, LiteralReader, read_literal
+from ...events import Action
+from ...literals import FULL_WIDTH, KEYWORD, LiteralError, LiteralReader, read_literal
 from ...tools import Tool, Toolbox, ToolError, find_tool
 from .answers import read_answer
 from .calls import (
@@ -16,27 +17,38 @@ from .calls import (
     from_value,
     leading_tool,
 )
-from .labels import AFTER_MARGIN, SPELLINGS, Label, label_at, labels, line_end
+from .labels import AFTER_MARGIN, BLANK, Label, label_at, labels, line_end, skip
 from .reading import ParseError, Reading
 
-SPACE = re.compile(r"\s*+")
-BEFORE_JSON = re.compile(r"\s*+(?:`++|<tool_call>)?\s*+(?:(?i:json5?|python)\s*+)?(?=\{|\[\s*+\{)")
+SPACE = re.compile(rf"(?:{BLANK}|\n)*+")
+BEFORE_JSON = re.compile(
+    r"\s*+(?:[`~]++|<tool_call>)?\s*+(?:(?i:json[5c]?|python|js|javascript)\s*+)?(?=[{｛]|\[\s*+\{)"
+)
 NO_ACTION = re.compile(
     r"[ \t`*\"(]*+(?i:none|n/a|null|no (?:further )?(?:action|tool)s?|无|不需要|无需)"
     r"(?:[ \t]*+(?i:needed|required|is needed|工具|使用工具|调用工具))?"
     r"[`*\")]*+(?:[ \t\r]*+$|[.,。，]| ?[(（]| -)",
     re.MULTILINE,
 )
-AFTER_NAME = re.compile(r"[`*\"'\]>”’」】]*+(?: tool\b)?[ \t]*+")
+AFTER_NAME = re.compile(rf"[`*\"'\]>”’」】]*+(?: tool\b)?{BLANK}*+")
 INPUT_ON_SAME_LINE = re.compile(rf"[,;.，；。]?[ \t]*+(?:with )?{AFTER_MARGIN}")
-OBSERVATION_ON_SAME_LINE = re.compile(rf"\s(?=[A-Z观])(?i:{SPELLINGS['observation']}) ?\d*[:：]")
+LABEL_ON_SAME_LINE = re.compile(
+    r"[\s。](?:Observation|Thought|Action|Final Answer|观察|最终答案) ?\d*[:：]"
+)
+BRACKETS = {"[": "]", "(": ")", "（": "）", "【": "】"}
+CODE = re.compile(r"\w(?:\(| ?=)")  # in f(g()) or f(x=y), the input is not a value
 CODE_BLOCK = re.compile(r"```(?:\w*+[ \t\r]*+\n)?(.*?)```", re.DOTALL)
 # What may follow an input with no quotes: a closing fence, half a stop word, or an aside.
-HARMLESS = re.compile(r"(?:\s|```|Ob[servation]*+ ?\d*+\s*+\Z|PAUSE|^[(（].*+)*+\Z", re.MULTILINE)
+HARMLESS = re.compile(
+    r"(?:\s|```|---+|Ob[servation]*+ ?\d*+\s*+\Z|PAUSE|^[(（].*+)*+\Z", re.MULTILINE
+)
 
 
 def declines(text: str, label: Label) -> bool:
     """`Action: None` is how some models say that they are about to answer."""
+    if finish := FINISH.match(text, _skip_space(text, label.end)):
+        following = label_at(text, _skip_space(text, finish.end()))
+        return following is not None and following.kind == "answer"
     return NO_ACTION.match(text, label.end) is not None
 
 
@@ -49,9 +61,9 @@ def read_action(text: str, label: Label, tools: Toolbox) -> Reading:
     line = text[at : line_end(text, at)]
     if found := leading_tool(line, tools):
         tool, length = found
-        return _read_call(text, label, tool, _skip(AFTER_NAME, text, at + length))
-    if finish := FINISH.match(text, _skip(re.compile(r"[`*\"]*+"), text, at)):
-        return _read_finish(text, label, _skip(AFTER_NAME, text, finish.end()), tools)
+        return _read_call(text, label, tool, skip(AFTER_NAME, text, at + length))
+    if finish := FINISH.match(text, skip(re.compile(r"[`*\"]*+"), text, at)):
+        return _read_finish(text, label, skip(AFTER_NAME, text, finish.end()), tools)
     if not line or label_at(line, 0):
         raise ParseError("The action names no tool.")
     find_tool(tools, re.split(r"(?<=\w)[\[({]", line)[0].strip().strip(WRAPPING))
@@ -59,8 +71,11 @@ def read_action(text: str, label: Label, tools: Toolbox) -> Reading:
 
 
 def read_blob(text: str, label: Label, tools: Toolbox) -> Reading:
-    value, end = _json(text, _skip(BEFORE_JSON, text, label.end))
-    return Reading(from_blob(value, tools), label.start, end, closed=True)
+    value, end = _json(text, skip(BEFORE_JSON, text, label.end))
+    event = from_blob(value, tools)
+    if isinstance(event, Action) and not event.arguments and (source := _input_label(text, end)):
+        return _read_input(text, label, tools[event.tool], source)
+    return Reading(event, label.start, end, closed=True)
 
 
 def _read_call(text: str, label: Label, tool: Tool, at: int) -> Reading:
@@ -84,12 +99,14 @@ def _read_inline(text: str, label: Label, tool: Tool, at: int) -> Reading:
     if opener in ("(", "（"):
         try:
             reader = LiteralReader(text, at + 1)
-            action = from_arguments(tool, *reader.arguments(")）"))
+            action = from_arguments(tool, *reader.arguments(")"))
             return Reading(action, label.start, _end_of_call(text, reader.at), closed=True)
         except (LiteralError, ToolError):
             pass  # perhaps words with no quotes, which are read below
-    if opener in ("(", "（", "["):
+    if opener in BRACKETS:
         inside, end = _bracketed(text, at)
+        if opener in "(（" and CODE.search(inside):
+            raise ParseError("The input must be plain values. Write it as a JSON object.")
         return Reading(from_text(tool, inside), label.start, end, closed=True)
     at += opener in (":", "：")
     if BEFORE_JSON.match(text, at):
@@ -110,6 +127,8 @@ def _read_input(text: str, label: Label, tool: Tool, source: Label) -> Reading:
     at = _skip_space(text, source.end)
     if "\n" in text[source.end : at] and _nothing_more(text, source.end):
         return Reading(from_value(tool, None), label.start, source.end, closed=False)
+    if text.startswith(f"{tool.name}(", at):
+        return _read_inline(text, label, tool, at + len(tool.name))
     if text.startswith("```", at):
         if not (block := CODE_BLOCK.match(text, at)):
             raise ParseError("The input is cut off inside its code block.")
@@ -134,9 +153,9 @@ def _end_of_input(text: str, at: int, tool: Tool) -> int:
         reader = LiteralReader(text, at)
         reader.value()
         end = line_end(text, reader.at)
-        return reader.at if OBSERVATION_ON_SAME_LINE.match(text, reader.at) else end
+        return reader.at if LABEL_ON_SAME_LINE.match(text, reader.at) else end
     end = line_end(text, at)
-    if invented := OBSERVATION_ON_SAME_LINE.search(text, at, end):
+    if invented := LABEL_ON_SAME_LINE.search(text, at, end):
         return invented.start()
     # One `name: value` to a line.
     while (key := KEYWORD.match(text, _skip_space(text, end))) and (
@@ -150,7 +169,7 @@ def _end_of_input(text: str, at: int, tool: Tool) -> int:
 
 def _read_finish(text: str, label: Label, at: int, tools: Toolbox) -> Reading:
     """An answer in the shape of an action: `Finish[...]`, or `Final Answer` with an input."""
-    if text.startswith(("[", "("), at):
+    if text[at : at + 1] in BRACKETS:
         inside, end = _bracketed(text, at)
         return Reading(final_answer(_unquoted(inside)), label.start, end, closed=True)
     source = _input_label(text, at)
@@ -181,11 +200,11 @@ def _json(text: str, at: int) -> tuple[object, int]:
 
 def _bracketed(text: str, at: int) -> tuple[str, int]:
     """What is inside the bracket at `at`, and where its partner ends."""
-    pair = {"[": "[]", "(": "()", "（": "（）"}[text[at]]
+    pair = text[at] + BRACKETS[text[at]]
     try:  # in quotes, a bracket is only a character
         reader = LiteralReader(text, at + 1)
         reader.value()
-        if reader.take(pair[1]):
+        if reader.take(pair[1].translate(FULL_WIDTH)):
             return text[at + 1 : reader.at - 1], _end_of_call(text, reader.at)
     except LiteralError:
         pass
@@ -199,7 +218,7 @@ def _bracketed(text: str, at: int) -> tuple[str, int]:
 
 def _end_of_call(text: str, at: int) -> int:
     rest = text[at : line_end(text, at)]
-    if rest.strip(" \t\r.。;`*") and not OBSERVATION_ON_SAME_LINE.match(rest):
+    if rest.strip(" \t\r.。;`*") and not LABEL_ON_SAME_LINE.match(rest):
         raise ParseError("The action goes on after its closing bracket. Write one call only.")
     return at
 
@@ -218,10 +237,5 @@ def _unquoted(text: str) -> str:
     return value if isinstance(value, str) else text
 
 
-def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
-    match = pattern.match(text, at)
-    return match.end() if match else at
-
-
 def _skip_space(text: str, at: int) -> int:
-    return _skip(SPACE, text, at)
+    return skip(SPACE, text, at)

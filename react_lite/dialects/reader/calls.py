@@ -7,11 +7,16 @@ from typing import Any
 from ...events import Action, Answer
 from ...literals import KEYWORD, QUOTES, LiteralError, LiteralReader, read_literal
 from ...tools import Tool, Toolbox, bind, find_tool
+from .labels import TOKEN
 from .reading import ParseError
 
 FINISH = re.compile(r"(?i:final[ _]?answer|finish|最终答案|最终回答)")
 NOTHING = re.compile(r"(?i:none|null|n/a|nothing|no (?:input|arguments)|无|没有|不需要|空|-)")
 PLACEHOLDER = re.compile(r"<[^<>]*>|\.{3}|…+")
+COMMENT = r"\s(?:#|//) ?[^\W\d]"
+# `city=Paris` is more likely a wrong parameter's name than the value itself.
+UNCLEAR_WORDS = re.compile(rf"\A[a-z_]++ ?(?:=(?!=)|: |：)|\n|{COMMENT}|{TOKEN}")
+UNCLEAR_VALUE = re.compile(rf"\A(?:[\"'“‘「{{\[]|\Z)|\w ?[=:：]|{COMMENT}|{TOKEN}")
 WRAPPING = "`*\"'[]<>“”‘’「」【】"
 # "Use the `x` tool": the words and marks that come before a name.
 LEAD_IN = re.compile(
@@ -29,7 +34,7 @@ INPUT_KEYS = (
     "input",
     "tool_input",
 )
-IDLE_KEYS = ("thought", "thoughts", "reason", "reasoning", "type", "id")
+IDLE_KEYS = ("thought", "thoughts", "reason", "reasoning", "type", "id", "index")
 
 
 def leading_tool(line: str, tools: Toolbox) -> tuple[Tool, int] | None:
@@ -66,11 +71,14 @@ def from_blob(blob: Any, tools: Toolbox) -> Action | Answer:
     """Read an object that holds both a name and an input, under any of the usual keys."""
     if isinstance(blob, list) and blob:
         blob = blob[0]
-    if isinstance(blob, dict) and isinstance(blob.get("function"), dict):
-        blob = blob["function"]
+    for wrapper in ("function", "action"):
+        if isinstance(blob, dict) and isinstance(blob.get(wrapper), dict):
+            blob = {**blob[wrapper], **{key: blob[key] for key in blob.keys() - {wrapper}}}
     if not isinstance(blob, dict):
         raise ParseError("The action must be a JSON object.")
     fields = {key.lower().replace(" ", "_"): value for key, value in blob.items()}
+    if fields.keys() - {*IDLE_KEYS} == {"final_answer"}:
+        return final_answer(fields["final_answer"])
     names = [fields[key] for key in NAME_KEYS if key in fields]
     inputs = [key for key in INPUT_KEYS if key in fields]
     if len(names) != 1 or not isinstance(name := names[0], str):
@@ -103,8 +111,7 @@ def from_value(tool: Tool, value: Any) -> Action:
         value = {}
     if isinstance(value, dict):
         return Action(tool.name, bind(tool, [], value))
-    takes_a_list = "array" in str(next(iter(parameters.values()), {}).get("type", ""))
-    if isinstance(value, list) and not takes_a_list:
+    if isinstance(value, list) and "array" not in _first_type(tool):
         return from_arguments(tool, value, {})
     required = tool.parameters.get("required", ())
     if len(required) == 1:
@@ -121,6 +128,8 @@ def from_text(tool: Tool, text: str) -> Action:
         return from_value(tool, None)
     if PLACEHOLDER.fullmatch(text):
         raise ParseError(f"`{text[:60]}` is a placeholder. Write the real input.")
+    if text[0] + text[-1] == "()" and (text[1] in QUOTES or _needs_several(tool)):
+        text = text[1:-1].strip() or text
     parameters = tool.parameters["properties"]
     keyword = KEYWORD.match(text)
     named_first = keyword is not None and keyword[1] in parameters
@@ -139,20 +148,17 @@ def from_text(tool: Tool, text: str) -> Action:
 
 
 def _from_words(tool: Tool, text: str) -> Action:
+    """Text with no quotes: one value, or one `name: value` to a line."""
     parameters = tool.parameters["properties"]
-    keyword = KEYWORD.match(text)
-    unclear: object
-    if keyword and [keyword[1]] == list(parameters):
-        text = text[keyword.end() :].strip()
-        unclear = text[:1] in QUOTES or re.search(r"\w ?[=:：]", text)
-    else:
-        # `city=Paris` is more likely a wrong parameter's name than the value itself.
-        unclear = re.match(r"[a-z_]++ ?(?:=(?!=)|: |：)", text) or (
-            keyword and keyword[1] in parameters
-        )
-    if unclear or "\n" in text or (len(parameters) > 1 and re.search("[,，]", text)):
-        raise ParseError("The input is unclear. Write it as a JSON object.")
-    return from_value(tool, text)
+    lines = [line.strip() for line in text.split("\n")]
+    keywords = [KEYWORD.match(line) for line in lines]
+    named = {k[1]: k.string[k.end() :].strip() for k in keywords if k and k[1] in parameters}
+    if len(named) == len(lines):
+        if not any(UNCLEAR_VALUE.search(value) for value in named.values()):
+            return from_value(tool, named)
+    elif not (UNCLEAR_WORDS.search(text) or (len(parameters) > 1 and re.search("[,，]", text))):
+        return from_value(tool, text)
+    raise ParseError("The input is unclear. Write it as a JSON object.")
 
 
 def _needs_several(tool: Tool) -> bool:
@@ -161,10 +167,17 @@ def _needs_several(tool: Tool) -> bool:
 
 def _holds_arguments(tool: Tool, value: Any) -> bool:
     """Whether a lone positional value is really all the arguments, by name."""
-    parameters = tool.parameters["properties"]
-    first = next(iter(parameters.values()), {"type": "none"})
-    wants_other = first.get("type", "object") != "object"
-    return isinstance(value, dict) and value.keys() <= parameters.keys() and wants_other
+    named = isinstance(value, dict) and value.keys() <= tool.parameters["properties"].keys()
+    return named and "object" not in _first_type(tool)
+
+
+def _first_type(tool: Tool) -> list[str]:
+    """The JSON types that the first parameter takes. With no declared type, an object will do."""
+    for entry in tool.parameters["properties"].values():
+        options = entry.get("anyOf", [entry]) if isinstance(entry, dict) else [{}]
+        kinds = [option.get("type", "object") for option in options]
+        return [name for kind in kinds for name in ([kind] if isinstance(kind, str) else kind)]
+    return []
 
 
 def _decode_once(tool: Tool, text: str) -> Any:

@@ -2,45 +2,56 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .reading import MAX_REPLY, ParseError
 
+BLANK = r"(?:[^\S\n]|[\u200b-\u200d\u2060\ufeff])"  # any space in a line, invisible ones too
 SPELLINGS = {
-    "input": r"(?:action|tool|function)[ _-]?(?:input|arguments|args|param(?:eter)?s)|input"
-    r"|arguments|args|param(?:eter)?s|(?:动作|行动|操作|工具)?(?:输入|参数)",
-    "action": r"(?:next )?action|动作|行动|操作",
-    "answer": r"(?:final[ _-]?)?answer|(?:最终|最后)?(?:答案|回答)",
+    "input": rf"(?:action(?: \d+)?|tool|function)(?:{BLANK}{{1,3}}|[_-])?"
+    r"(?:input|arguments|args|param(?:eter)?s)|input|arguments|args|param(?:eter)?s"
+    r"|(?:[动動]作|行[动動]|操作|工具)?(?:[输輸]入|参数|參數)",
+    "action": r"(?:next )?action|[动動]作|行[动動]|操作",
+    "answer": rf"(?:final(?:{BLANK}|[_-])?)?answer|(?:最[终終后後])?(?:答案|回答)",
     "thought": r"(?:final )?thought|思考|想法",
-    "observation": r"observation|(?:观察|观测)(?:结果)?",
+    "observation": r"observation|(?:[观觀]察|观测)(?:[结結]果)?",
     "question": r"question|human|user|问题|用户",
 }
 WORDS = "|".join(f"(?P<{kind}>(?i:{words}))" for kind, words in SPELLINGS.items())
-NUMBERED = r"(?:[ \t]?\d{1,4})?"
-STRESS = r"(?:\*{1,3}|__|`|【|\[)"
-UNSTRESS = r"(?:\*{1,3}|__|`|】|\])"
+NUMBERED = r"(?: ?#?\d{1,4})?"
+STRESS = r"(?:\*{1,3}|__|`|【|\[|<b>)"
+UNSTRESS = r"(?:\*{1,3}|__|`|】|\]|</b>)"
 AFTER_MARGIN = (
     rf"(?P<open>{STRESS})?(?:{WORDS}){NUMBERED}(?P<shut>{UNSTRESS})?"
-    rf"(?:[ \t]?(?P<colon>[:：])(?(shut)|(?(open)(?P<shut_late>{UNSTRESS})?))|(?=[ \t\r]*+$))"
+    rf"(?:{BLANK}{{0,3}}(?P<colon>[:：])(?(shut)|(?(open)(?P<shut_late>{UNSTRESS})?))"
+    rf"|(?={BLANK}*+$)|(?<=】))"
 )
-MARGIN = r"(?P<margin>[ \t]*+(?:(?P<heading>#{1,6})|[-*•]|\d{1,3}[.)])?[ \t]*+)"
-LINE_LABEL = re.compile(rf"(?:{MARGIN}|){AFTER_MARGIN}", re.MULTILINE)
+EMOJI = r"[\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]{1,3}"
+BULLET = r"[-•>]|\* |\d{1,3}[.)]|(?i:step \d{1,3}|assistant|ai)[:：.]"
+MARGIN = rf"(?P<margin>{BLANK}*+(?:(?P<heading>#{{1,6}})|{BULLET})?{BLANK}*+)(?:{EMOJI} ?)?"
+LINE_LABEL = re.compile(MARGIN + AFTER_MARGIN, re.MULTILINE)
 # In the middle of a line, a label counts only where a sentence has just ended.
 INLINE_LABEL = re.compile(rf"(?:(?<=[.!?] )|(?<=[。！？]))(?![a-z]) ?{AFTER_MARGIN}", re.MULTILINE)
 FENCE = re.compile(r"[ \t]*+(?:```|~~~)")
 BLOB = re.compile(r"[ \t]*+(?:(?:```(?:json)?|<tool_call>)\s*+)?(?:\[\s*+)?\{")
 
-THINK = "(?:think|thinking|reasoning)"
-THINK_OPEN = re.compile(rf"\s*+<{THINK}>", re.IGNORECASE)
-THINK_TAG = re.compile(rf"<(/?){THINK}>", re.IGNORECASE)
-THINK_CLOSE = re.compile(rf"</{THINK}>", re.IGNORECASE)
-THINKING = rf"(?is:<{THINK}>.*?(?:</{THINK}>|\Z))"
-LINE = re.compile(rf"(?P<thinking>{THINKING})|(?:(?!(?i:<{THINK}>))[^\n])++")
-END_TOKEN = re.compile(
-    r"<[|｜](?:im_end|im_start|eot|eot_id|eom_id|end|endoftext|end_of_text|end▁of▁sentence"
-    r"|user|assistant|observation)[|｜]>|<(?:end_of_turn|eos)>|(?<!\S)</s>",
-    re.IGNORECASE,
+THINK = r"(?:<{0}(?:think|thinking|reasoning)>|\[{0}THINK\]|◁{0}think▷)"
+OPENS, CLOSES = THINK.format(""), THINK.format("/")
+THINK_OPEN = re.compile(rf"\s*+{OPENS}", re.IGNORECASE)
+THINK_TAG = rf"(?i:{OPENS}|{CLOSES})"
+THINK_CLOSE = re.compile(CLOSES, re.IGNORECASE)
+THINKING = rf"(?is:{OPENS}.*?(?:{CLOSES}|\Z))"
+LINE = re.compile(rf"(?P<thinking>{THINKING})|(?:(?!(?i:{OPENS}))[^\n])++")
+
+# Tokens of the chat template, which a badly set up server lets through.
+TOKEN = r"<[|｜][\w▁]{1,30}[|｜]>"
+START_TOKENS = re.compile(rf"(?:\s*+(?:{TOKEN}|<s>|<start_of_turn>)(?:assistant|model)?)*+")
+END_TOKEN = (
+    r"(?i:<[|｜](?:im_end|im_start|eot|eot_id|eom_id|end|endoftext|end_of_text|end▁of▁sentence"
+    r"|return|user|assistant|observation)[|｜]>|<(?:end_of_turn|eos)>|(?<!\S)</s>)"
 )
+JSON_STRING = r'"(?:\\.|[^"\\\n])*+"'
+MORE_ON_THE_LINE = re.compile(rf"{BLANK}*+[^\n<]")
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,10 @@ class Label:
     margin: str = ""  # indentation, or a list's bullet
     fenced: bool = False
     unclosed: str = ""  # the `**` of `**Action: x**`, which closes after the value
+
+    @property
+    def may_be_quoted(self) -> bool:
+        return self.kind == "blob" or self.fenced or ">" in self.margin
 
 
 def label_at(text: str, at: int, fenced: bool = False) -> Label | None:
@@ -71,7 +86,8 @@ def labels(text: str, at: int = 0) -> Iterator[Label]:
         if FENCE.match(line[0]):
             fenced ^= line[0].count("```") < 2
         if label := label_at(text, line.start(), fenced):
-            yield label
+            again = label_at(text, label.end)  # the prompt began the line, and so did the model
+            yield replace(label, end=again.end) if again and again.word == label.word else label
         elif BLOB.match(text, line.start()):
             yield Label("blob", line.start(), line.start(), fenced=fenced)
 
@@ -86,16 +102,18 @@ def visible_span(reply: str) -> tuple[int, int]:
     """The part of a reply that is addressed to us: after any thinking, before any end token."""
     if len(reply) > MAX_REPLY:
         raise ParseError(f"The reply is longer than the limit of {MAX_REPLY:,} characters.")
-    start = 0
+    start = skip(START_TOKENS, reply, 0)
     # Some servers put the opening tag in the prompt, so that only the closing one arrives.
-    if (tag := THINK_TAG.search(reply)) and tag[1]:
+    if (tag := next(_unquoted(THINK_TAG, reply, 0), None)) and "/" in tag[0]:
         rest = reply[tag.end() : line_end(reply, tag.end())]
         if reply[tag.start() - 1 : tag.start()] in "\n" or not rest.strip() or label_at(rest, 0):
             start = tag.end()
     while THINK_OPEN.match(reply, start):
         start = _end_of_thinking(reply, start)
-    if token := END_TOKEN.search(reply, start):
-        return start, token.start()
+    for token in _unquoted(END_TOKEN, reply, start):
+        in_a_sentence = reply[token.start() - 1] in " `'“"
+        if not (in_a_sentence and MORE_ON_THE_LINE.match(reply, token.end())):
+            return start, token.start()
     if reply.rstrip().endswith("</s>") and "<s>" not in reply:
         return start, reply.rindex("</s>")
     return start, len(reply)
@@ -114,6 +132,17 @@ def kept_span(reply: str) -> tuple[int, int]:
 def line_end(text: str, at: int) -> int:
     end = text.find("\n", at)
     return len(text) if end < 0 else end
+
+
+def skip(pattern: re.Pattern[str], text: str, at: int) -> int:
+    match = pattern.match(text, at)
+    return match.end() if match else at
+
+
+def _unquoted(pattern: str, text: str, at: int) -> Iterator[re.Match[str]]:
+    """The matches outside double quotes. Inside them, a tag or a token is only data."""
+    scanner = re.compile(rf"(?P<wanted>{pattern})|{JSON_STRING}|\\.")
+    return (match for match in scanner.finditer(text, at) if match["wanted"])
 
 
 def _label(match: re.Match[str], margin: str, fenced: bool) -> Label:

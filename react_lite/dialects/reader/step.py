@@ -38,19 +38,25 @@ def _first_step(text: str, start: int, tools: Toolbox) -> Reading:
         raise ParseError(_what_is_missing(text[start:], found[-1].start < len(text)))
 
     first = steps[0]
-    introduced = text[start : first.start].strip().removeprefix("```").strip().lower()
-    if first.kind == "blob" or (first.fenced and introduced not in ("", "text", "plaintext")):
-        return _maybe_an_example(text, steps, tools)
+    if any(label.kind == "input" and label.start < first.start for label in found):
+        if first.kind == "action":
+            raise ParseError("Write the action first, and then its input.")
+        if not any(label.kind == "action" and label.start < first.start for label in found):
+            raise ParseError("The reply has an input, but no action.")
+    intro = text[start : first.start].strip().removeprefix("```").strip()
+    fenced_whole = first.fenced and first.kind != "blob" and intro in ("", "text", "plaintext")
+    if first.may_be_quoted and not fenced_whole:
+        return _maybe_an_example(text, intro, steps, tools)
     return _read(text, first, tools)
 
 
-def _maybe_an_example(text: str, steps: list[Label], tools: Toolbox) -> Reading:
-    """A step in a code block, or with no label, could be one that the model only quotes."""
+def _maybe_an_example(text: str, intro: str, steps: list[Label], tools: Toolbox) -> Reading:
+    """A step in a block, or with no label, could be one that the model only quotes."""
     first = steps[0]
-    rival = next((step for step in steps[1:] if step.kind != "blob" and not step.fenced), None)
+    rival = next((step for step in steps[1:] if not step.may_be_quoted), None)
     if rival is None:
         reading = _read(text, first, tools)
-        if first.kind != "blob" or CLOSING.match(text, reading.end):
+        if first.kind != "blob" or not intro or CLOSING.match(text, reading.end):
             return reading
         raise ParseError("The reply has no action and no final answer.")
     reading = _read(text, rival, tools)

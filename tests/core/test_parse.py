@@ -1,0 +1,217 @@
+import pytest
+from awkward_replies import DOUBTFUL, READABLE, UNREADABLE
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from react_lite import Action, Agent, Answer, ParseError, Question, Run, Thought, parse, tool
+from react_lite.course import gauntlet
+from react_lite.course.gauntlet import TOOLS
+from react_lite.dialects import DIALECTS
+from react_lite.dialects.reader.reading import MAX_REPLY
+from react_lite.events import Reply, ToolCall
+from react_lite.models import ScriptedModel
+
+TEXT_DIALECTS = [name for name in DIALECTS if name != "native"]
+seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+
+
+def read(reply, dialect="react"):
+    try:
+        return parse(reply, TOOLS, dialect)
+    except ParseError:
+        return None
+
+
+@pytest.mark.parametrize("case", gauntlet.written(), ids=lambda case: case.id)
+def test_written_case(case):
+    result = gauntlet.score(lambda reply: parse(reply, TOOLS, case.dialect), [case])
+    assert result.right, str((result.wrong + result.refused)[0])
+
+
+@pytest.mark.parametrize(("reply", "step"), READABLE)
+def test_awkward_reply_is_read(reply, step):
+    assert parse(reply, TOOLS) == step
+
+
+@pytest.mark.parametrize(("reply", "step"), DOUBTFUL)
+def test_doubtful_reply_is_never_misread(reply, step):
+    assert read(reply) in (step, None)
+
+
+@pytest.mark.parametrize("reply", UNREADABLE)
+def test_unclear_reply_is_refused(reply):
+    with pytest.raises(ParseError):
+        parse(reply, TOOLS)
+
+
+@pytest.mark.parametrize(
+    ("reply", "step"),
+    [
+        ("It is raining.", Answer("It is raining.")),
+        ("<think>Hm.</think>Rain.", Answer("Rain.")),
+        ("Write `<tool_call>` first.", Answer("Write `<tool_call>` first.")),
+        ('<tool_call>{"name": "get_time", "arguments": {}}</tool_call>', Action("get_time")),
+        (
+            "<function=get_weather><parameter=location>Oslo</parameter></function>",
+            Action("get_weather", {"location": "Oslo"}),
+        ),
+        ('<tool_call>{"name": "get_weather", "arguments": {"loc', None),
+        ("", None),
+    ],
+)
+def test_native_content(reply, step):
+    assert read(reply, "native") == step
+
+
+def test_a_lone_list_goes_to_an_optional_list_parameter():
+    def total(numbers: list[int] | None = None): ...
+
+    assert parse("Action: total\nAction Input: [1, 2]", [total]).arguments == {"numbers": [1, 2]}
+
+
+def test_input_is_never_dropped_for_a_tool_that_could_do_without():
+    def news(topic: str = "all"): ...
+
+    after_blob = 'Action: {"action": "news"}\nAction Input: {"topic": "sport"}'
+    assert parse(after_blob, [news]) == Action("news", {"topic": "sport"})
+    with pytest.raises(ParseError, match="action first"):
+        parse("Action Input: sport\nAction: news", [news])
+
+
+def test_limits_are_named():
+    with pytest.raises(ParseError, match="1,000,000"):
+        parse("Final Answer: " + "x" * MAX_REPLY, TOOLS)
+    with pytest.raises(ParseError, match="64 levels"):
+        parse('Action: send-note\nAction Input: {"meta": ' + "[" * 50_000, TOOLS)
+
+
+def test_unknown_dialect_is_the_callers_mistake():
+    with pytest.raises(ValueError, match=r"Unknown dialect 'xml'.*json_action") as caught:
+        parse("Final Answer: 1", TOOLS, "xml")
+    assert not isinstance(caught.value, ParseError)
+
+
+PIECES = [
+    *(
+        "Thought:",
+        "Action:",
+        "Action Input:",
+        "Final Answer:",
+        "Observation:",
+        "Answer：",
+        "Finish",
+    ),
+    *(
+        "<think>",
+        "</think>",
+        "<tool_call>",
+        "<|im_end|>",
+        "```",
+        "```json\n",
+        "**",
+        "\n",
+        " ",
+        "> ",
+    ),
+    *(
+        "{",
+        "}",
+        "[",
+        "]",
+        "(",
+        ")",
+        "（",
+        "【",
+        '"',
+        "'",
+        "“",
+        "\\",
+        ",",
+        ":",
+        "=",
+        "\\ud800",
+        "9" * 5000,
+    ),
+    *('"action"', '"action_input"', '"function"', '"function_params"', "null", "1e999", "location"),
+    *(each.name for each in TOOLS),
+]
+soup = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=20).map("".join)
+samples = st.sampled_from([case.reply for case in gauntlet.written()] + [r for r, _ in READABLE])
+
+
+@st.composite
+def damaged(draw):
+    reply = draw(samples)
+    start = draw(st.integers(0, len(reply)))
+    end = draw(st.integers(start, min(len(reply), start + 8)))
+    return reply[:start] + draw(st.sampled_from(["", *PIECES])) + reply[end:]
+
+
+@settings(seeded, max_examples=600)
+@given(soup | damaged())
+def test_nothing_is_raised_but_parse_error(reply):
+    for dialect in ("react", "native"):
+        assert isinstance(read(reply, dialect), Action | Answer | None)
+
+
+texts = st.text(max_size=12) | st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+numbers = st.integers(-(10**20), 10**20) | st.floats(allow_nan=False, allow_infinity=False)
+values = st.recursive(
+    st.none() | st.booleans() | numbers | texts,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(texts, inner, max_size=2),
+    max_leaves=4,
+)
+
+
+def calls(name, required, optional=None):
+    return st.builds(Action, st.just(name), st.fixed_dictionaries(required, optional=optional))
+
+
+actions = st.one_of(
+    calls("get_time", {}),
+    calls("地点搜索工具", {"query": texts}),
+    calls("数字相加计算工具", {"a": numbers, "b": numbers}),
+    calls(
+        "send-note",
+        {"title": texts, "body": texts},
+        {"tags": st.lists(texts, max_size=2), "meta": st.dictionaries(texts, values, max_size=2)},
+    ),
+)
+# A bare answer has no way to escape a label, so answers are prose.
+words = st.sampled_from(["Rain", "晴朗", "10.4", "[1]", "{a}", '"so"', "it's", "a:", "\n-", "(b)"])
+answers = st.lists(words, min_size=1, max_size=6).map(lambda w: Answer(" ".join(w).strip()))
+
+
+def write(dialect, step):
+    agent = Agent(ScriptedModel([]), TOOLS, dialect=dialect)
+    run = Run((Question("?"), Thought("Let me see."), step))
+    return agent, agent.dialect.messages(agent.prompt, run)[-1]
+
+
+@pytest.mark.parametrize("dialect", TEXT_DIALECTS)
+@seeded
+@given(actions | answers)
+def test_what_a_dialect_writes_it_reads_back(dialect, step):
+    assert parse(write(dialect, step)[1].text, TOOLS, dialect) == step
+
+
+@seeded
+@given(actions | answers)
+def test_native_reads_back_what_it_writes(step):
+    agent, message = write("native", step)
+    written = [call["function"] for call in message.extra.get("tool_calls", ())]
+    reply = Reply(message.text, tuple(ToolCall(**function) for function in written))
+    assert agent.dialect.read(reply, agent.tools)[-1] == step
+
+
+@pytest.mark.parametrize("dialect", TEXT_DIALECTS)
+@settings(seeded, max_examples=60)
+@given(actions, st.data())
+def test_a_call_that_is_cut_off_is_never_completed(dialect, action, data):
+    whole = write(dialect, action)[1].text
+    assert read(whole[: data.draw(st.integers(0, len(whole)))], dialect) in (action, None)
+
+
+def test_a_tool_can_be_called_finish():
+    finish = tool(lambda job: job, name="finish")
+    assert parse("Action: finish[dishes]", [finish]) == Action("finish", {"job": "dishes"})
