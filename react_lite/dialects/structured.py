@@ -10,13 +10,12 @@ def _blob(name: str, value: object) -> str:
 
 STRUCTURED = TextDialect(
     name="structured",
+    # Shown a blob with placeholders in it, a small model copies the placeholders.
     rules="""\
 Work one step at a time. Reply:
 Thought: what you know and what you still need
-Action:
-```json
-{"action": "the tool's name", "action_input": {"parameter": "value"}}
-```
+Action: a JSON object in a code block, with a tool's name under "action" and its arguments \
+under "action_input"
 Then wait for the Observation. When you can answer, the action is "Final Answer" and the \
 action_input is the answer.""",
     write_action=lambda action, _: _blob(action.tool, action.arguments),
