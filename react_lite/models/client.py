@@ -1,5 +1,6 @@
 """A model behind the real openai client."""
 
+import json
 import re
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,7 @@ import openai
 from ..events import Reply
 from . import wire
 from .base import Json, OnToken
-from .live import Server
+from .live import UNNAMED, Server
 from .recordings import Recordings
 from .settings import Endpoint
 from .transport import Transport
@@ -29,7 +30,7 @@ class ChatModel:
         recordings: Recordings | None = None,
         record: bool = False,
     ) -> None:
-        self.name = name or "default"
+        self.name = name or UNNAMED
         self.options = options
         self._sources = [
             *(["recordings"] if recordings else []),
@@ -38,8 +39,8 @@ class ChatModel:
         transport = Transport(Server(endpoint, timeout) if endpoint else None, recordings, record)
         self.client = openai.OpenAI(
             base_url=endpoint.base_url if endpoint else "http://recordings.invalid/v1",
-            # Never None, which would make the client fetch OPENAI_API_KEY by itself.
-            api_key=endpoint.key if endpoint and endpoint.key else "none",
+            # The transport holds the real key. None would make the client fetch OPENAI_API_KEY.
+            api_key="none",
             max_retries=0,  # the transport retries, within its deadline
             http_client=openai.DefaultHttpx2Client(transport=transport, trust_env=False),
         )
@@ -56,7 +57,7 @@ class ChatModel:
     def _post(self, body: Json, on_token: OnToken | None) -> Reply:
         # `chat.completions.create` sends the same, after a slow walk over every message's type.
         if on_token is None:
-            whole: Any = self.client.post("/chat/completions", body=body, cast_to=object)
+            whole: Any = self.client.post("/chat/completions", content=_bytes(body), cast_to=object)
             return wire.tidy(whole)
         body = body | {"stream": True, "stream_options": {"include_usage": True}}
         chunks = []
@@ -74,6 +75,11 @@ class ChatModel:
 
 
 _Stream = openai.Stream[dict[str, Any]]
+
+
+def _bytes(body: Json) -> bytes:
+    """Given `body=`, the client would walk over every message before it did the same."""
+    return json.dumps(body).encode()
 
 
 def _stopped_while_thinking(reply: Reply) -> bool:

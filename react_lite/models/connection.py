@@ -34,11 +34,11 @@ def connect(
 
     `record` replays what a file holds and adds what it lacks. `replay` never goes live.
     `replay_first` prefers the course's recordings, and sends only a miss to the provider.
-    `timeout` is the most seconds that one reply may take, retries included.
+    `timeout` is the most seconds that one request may take, retries included.
     """
     from .client import ChatModel  # here, because importing openai takes most of a second
 
-    if timeout <= 0:
+    if not timeout > 0:
         raise ValueError(f"timeout must be more than 0 seconds, not {timeout}.")
     if replay is not None and (record is not None or replay_first):
         raise ValueError("replay= reads one file. It goes with neither record= nor replay_first=.")

@@ -10,34 +10,52 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-def until(deadline: float, items: Generator[T, None, None]) -> Generator[T, None, None]:
-    """Yield the items, or raise TimeoutError at the deadline, however long one blocks."""
-    inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-    abandoned = threading.Event()
+class Deadline:
+    """The time left for some work. It also runs out when the caller leaves, as on Ctrl-C."""
 
-    def pump() -> None:
-        try:
-            with closing(items):
-                for item in items:
-                    if abandoned.is_set():
-                        return
-                    inbox.put(("item", item))
-            inbox.put(("end", None))
-        except BaseException as error:
-            inbox.put(("error", error))
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+        self._abandoned = threading.Event()
 
-    threading.Thread(target=pump, daemon=True).start()
-    try:
-        while (left := deadline - time.monotonic()) > 0:
+    @property
+    def left(self) -> float:
+        return 0 if self._abandoned.is_set() else max(0, self._end - time.monotonic())
+
+    def check(self) -> None:
+        if not self.left:
+            raise TimeoutError
+
+    def sleep(self, seconds: float) -> None:
+        self._abandoned.wait(seconds)
+
+    def watch(self, items: Generator[T, None, None]) -> Generator[T, None, None]:
+        """Yield the items, or raise TimeoutError in time, however long one of them blocks.
+
+        They are made in a thread of their own, which ends at its next call to `check`.
+        """
+        inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+
+        def pump() -> None:
             try:
-                kind, value = inbox.get(timeout=min(left, 0.2))  # short, for Ctrl-C on Windows
-            except queue.Empty:
-                continue
-            if kind == "end":
-                return
-            if kind == "error":
-                raise value
-            yield value
-        raise TimeoutError
-    finally:
-        abandoned.set()
+                with closing(items):
+                    for item in items:
+                        inbox.put(("item", item))
+                inbox.put(("end", None))
+            except BaseException as error:
+                inbox.put(("error", error))
+
+        try:
+            threading.Thread(target=pump, name="react-lite request", daemon=True).start()
+            while True:
+                try:
+                    kind, value = inbox.get(timeout=min(self.left, 0.2))  # for Ctrl-C on Windows
+                except queue.Empty:
+                    self.check()
+                    continue
+                if kind == "end":
+                    return
+                if kind == "error":
+                    raise value
+                yield value
+        finally:
+            self._abandoned.set()

@@ -16,9 +16,11 @@ def explain_miss(request: Json, recordings: Recordings) -> RecordingMiss:
             f"No provider is set, so replies come from recordings of {recordings.model}, "
             "and this request was never recorded."
         )
+        undo = "undo the edit, or ask a recorded question (react-lite ask --list)"
         go_live = "go live: set REACT_LITE_PROVIDER (such as deepseek) and its key in .env"
     else:
         opening = f"{recordings.path.name} holds no recording of this request."
+        undo = "undo the edit"
         go_live = "go live: connect to a provider with record= in place of replay="
     return RecordingMiss(
         "\n".join(
@@ -26,7 +28,7 @@ def explain_miss(request: Json, recordings: Recordings) -> RecordingMiss:
                 opening,
                 *_difference(request, recordings),
                 "\nYou can:",
-                "  1. undo the edit, or ask a recorded question (react-lite ask --list)",
+                f"  1. {undo}",
                 f"  2. {go_live}",
                 "  3. write the model's reply yourself, in a Stepper or a ScriptedModel",
             ]
@@ -37,7 +39,7 @@ def explain_miss(request: Json, recordings: Recordings) -> RecordingMiss:
 def _difference(request: Json, recordings: Recordings) -> list[str]:
     mine = _as_lines(request)
     known = set(mine)
-    candidates = [_as_lines(line["request"]) for line in recordings.lines.values()]
+    candidates = [_as_lines(line["request"]) for line in list(recordings.lines.values())]
     if not candidates:
         return []
     scored = [(len(known.symmetric_difference(lines)), lines) for lines in candidates]
@@ -53,6 +55,8 @@ def _difference(request: Json, recordings: Recordings) -> list[str]:
             skip = same - 30 if same > SHOWN_WIDTH - 20 else 0
             changes += [f"  - {_clip(line, 0 if n else skip)}" for n, line in enumerate(old[:3])]
             changes += [f"  + {_clip(line, 0 if n else skip)}" for n, line in enumerate(new[:3])]
+    if not changes:
+        return ["\nA recording has the same text, but other roles, ids or breaks between messages."]
     return ["\nThe nearest recording (-) and your request (+):", *changes[:SHOWN_LINES]]
 
 
@@ -60,6 +64,7 @@ def _as_lines(request: Json) -> list[str]:
     options = deciding_part(request)
     lines = []
     for message in options.pop("messages", ()):
+        message = message if isinstance(message, dict) else {"content": message}
         lines += str(message.get("content") or "").split("\n")
         lines += [_json(call) for call in message.get("tool_calls") or ()]
     lines += [_json(tool) for tool in options.pop("tools", ())]
@@ -86,4 +91,8 @@ def _json(value: object) -> str:
 
 def _clip(line: str, skip: int) -> str:
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line[skip:][:SHOWN_WIDTH])
-    return "..." * bool(skip) + shown + "..." * (len(line) > skip + SHOWN_WIDTH)
+    if len(line) > skip + SHOWN_WIDTH:
+        shown += "..."
+    elif line.endswith(" "):
+        shown += "(ends with a space)"
+    return "..." * bool(skip) + shown

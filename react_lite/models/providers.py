@@ -1,8 +1,12 @@
 """The one table of providers. Model names change often: see docs/providers.md for its date."""
 
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from urllib.parse import urlsplit
 
 from .base import Json
+
+GENERAL_KEY = "REACT_LITE_API_KEY"
 
 
 @dataclass(frozen=True)
@@ -14,18 +18,32 @@ class Provider:
     thinking_off: Json = field(default_factory=lambda: {"reasoning_effort": "none"})
     length_limit: str = "max_tokens"
     takes_stop: bool = True
+    other_hosts: tuple[str, ...] = ()  # patterns, for its other regions
 
     @property
     def hosted(self) -> bool:
         return self.base_url.startswith("https://")
 
+    def owns(self, url: str) -> bool:
+        """Whether this is a hosted provider's own address."""
+        address = urlsplit(url)
+        hosts = (urlsplit(self.base_url).netloc, *self.other_hosts)
+        is_known = any(fnmatch(address.hostname or "", host) for host in hosts)
+        return self.hosted and address.scheme == "https" and is_known
+
+    def key_variable_at(self, url: str) -> str:
+        """Where the key for this address is kept. A hosted provider's key goes nowhere else."""
+        elsewhere = self.hosted and not self.owns(url)
+        return GENERAL_KEY if elsewhere or not self.key_variable else self.key_variable
+
     def adapt(self, request: Json) -> Json:
         """The request as this provider wants it."""
         chose_thinking = request.keys() & {"reasoning_effort", *self.thinking_off}
-        body = dict(request) if chose_thinking else request | self.thinking_off
-        for name in ("max_tokens", "max_completion_tokens"):
-            if name in body:
-                body[self.length_limit] = body.pop(name)
+        body = {name: value for name, value in request.items() if value not in (None, [])}
+        body |= {} if chose_thinking else self.thinking_off
+        limit = body.pop("max_completion_tokens", body.pop("max_tokens", None))
+        if limit is not None:
+            body[self.length_limit] = limit
         if not self.takes_stop:
             body.pop("stop", None)  # the reader drops invented observations anyway
         return body
@@ -47,6 +65,7 @@ PROVIDERS = {
             "DASHSCOPE_API_KEY",
             "qwen3.8-flash",
             thinking_off={"enable_thinking": False},
+            other_hosts=("dashscope-intl.aliyuncs.com", "*.maas.aliyuncs.com"),
         ),
         Provider(
             "openai",
@@ -76,8 +95,18 @@ RETIRED_MODELS = {
 }
 
 
+def provider_key(name: str) -> str:
+    """`Llama.cpp` and `llamacpp` are one name."""
+    return name.strip().lower().replace(".", "")
+
+
 def find_provider(name: str) -> Provider:
-    key = name.strip().lower().replace(".", "")
-    if key not in PROVIDERS:
-        raise ValueError(f"Unknown provider {name!r}. Choose from: {', '.join(PROVIDERS)}.")
-    return PROVIDERS[key]
+    if provider_key(name) not in PROVIDERS:
+        may_be_a_key = name.startswith("sk-") or len(name) > 20
+        shown = "***" if may_be_a_key else name
+        raise ValueError(f"Unknown provider {shown!r}. Choose from: {', '.join(PROVIDERS)}.")
+    return PROVIDERS[provider_key(name)]
+
+
+def provider_at(url: str) -> Provider:
+    return next((provider for provider in PROVIDERS.values() if provider.owns(url)), CUSTOM)

@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from .base import Json
+from .wire import is_completion
 
 VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "recordings"
 COURSE_MODEL = "SmolLM2-1.7B-Instruct"
+OPENING = b'{"version":'  # how each line begins
 DELIVERY = {"model", "stream", "stream_options", "user", "metadata", "store"}
 
 
@@ -41,6 +43,7 @@ class Recordings:
         self.model = model or ""
         self.lines: dict[str, Json] = {}
         self._offset = self._count = 0  # the bytes and the lines that have been read
+        self._last_read = b""
         self._reading = threading.Lock()
         self._catch_up()
 
@@ -51,7 +54,8 @@ class Recordings:
                 file.write(f"{self.model} {key}\n")
         if key not in self.lines:
             self._catch_up()
-        return self.lines[key]["response"] if key in self.lines else None
+        line = self.lines.get(key)
+        return line["response"] if line else None
 
     def add(self, request: Json, response: Json, model: str) -> None:
         line = {
@@ -65,7 +69,7 @@ class Recordings:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.lock(), self.path.open("a+b") as file:
             self._catch_up()
-            self._check_model(model)
+            self._check_model(model, str(self.path))
             if request_key(request) in self.lines:
                 return
             file.seek(self._offset)
@@ -97,57 +101,61 @@ class Recordings:
         if not self.path.exists():
             return
         with self._reading, self.path.open("rb") as file:
-            if self.path.stat().st_size < self._offset:  # the file was written anew
-                self._offset = self._count = 0
-            file.seek(self._offset)
+            file.seek(self._offset - len(self._last_read))
+            if file.read(len(self._last_read)) != self._last_read:  # the file was written anew
+                self.lines, self._offset, self._count, self._last_read = {}, 0, 0, b""
+                file.seek(0)
             for raw in file:
                 if raw.removeprefix(codecs.BOM_UTF8).strip() and not _is_torn(raw):
-                    line = self._parse(raw)
-                    self._check_model(line["model"])
+                    where = f"{self.path}, line {self._count + 1}"
+                    line = _parse(raw, where)
+                    self._check_model(line["model"], where)
                     self.lines.setdefault(request_key(line["request"]), line)
                 if not raw.endswith(b"\n"):
                     break  # its writer may not have finished
                 self._offset += len(raw)
                 self._count += 1
+                self._last_read = raw if raw.strip() else self._last_read + raw
 
-    def _parse(self, raw: bytes) -> Json:
-        where = f"{self.path}, line {self._count + 1}"
-        try:
-            line = json.loads(raw.decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise ValueError(f"{where} is not UTF-8. Save the file again as UTF-8.") from None
-        except (ValueError, RecursionError):
-            line = None
-        match line:
-            case {"version": int(version)} if version != VERSION:
-                raise ValueError(f"{where} has format version {version}. Upgrade react_lite.")
-            case {
-                "version": int(),
-                "model": str(),
-                "request": {"messages": list()},
-                "response": {"choices": [{"message": dict()}, *_]},
-            }:
-                return dict(line)
-        raise ValueError(
-            f"{where} is damaged: it is not a JSON object with a version, a model, a request "
-            "and a response. Delete that line, or restore the file."
-        )
-
-    def _check_model(self, model: str) -> None:
+    def _check_model(self, model: str, where: str) -> None:
         self.model = self.model or model
         if model != self.model:
             raise ValueError(
-                f"{self.path} would mix the replies of {model!r} and {self.model!r}. "
+                f"{where}: the replies of {model!r} and {self.model!r} cannot mix. "
                 "A file holds one model: use another file."
             )
 
 
+def _parse(raw: bytes, where: str) -> Json:
+    try:
+        line = json.loads(raw.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ValueError(f"{where} is not UTF-8. Save the file again as UTF-8.") from None
+    except (ValueError, RecursionError):
+        line = None
+    match line:
+        case {"version": int(version)} if version > VERSION:
+            raise ValueError(f"{where} has format version {version}. Upgrade react_lite.")
+        case {
+            "version": int(),
+            "model": str(),
+            "request": {"messages": list()},
+            "response": dict(response),
+        } if is_completion(response):
+            return dict(line)
+    raise ValueError(
+        f"{where} is damaged: it is not one JSON object with a version, a model, a request "
+        "and a response. Delete that line, or restore the file."
+    )
+
+
 def _is_torn(raw: bytes) -> bool:
-    """Whether this is a last line that a crash left half written."""
-    if raw.endswith(b"\n") or not (raw == b"{" or raw.startswith(b'{"')):
+    """Whether this is a last line that a crash left half written. Only that is ever cut off."""
+    written = raw.removeprefix(codecs.BOM_UTF8).rstrip(b"\0")  # a power cut can leave zeros
+    if not raw or raw.endswith(b"\n") or not OPENING.startswith(written[: len(OPENING)]):
         return False
     try:
-        json.loads(raw)
+        json.JSONDecoder().raw_decode(written.decode(errors="replace"))
     except (ValueError, RecursionError):
         return True
     return False

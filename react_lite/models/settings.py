@@ -7,13 +7,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from .errors import ModelError
-from .providers import CUSTOM, Provider, find_provider
+from .providers import GENERAL_KEY, Provider, find_provider, provider_at, provider_key
 
 
 @dataclass(frozen=True)
 class Endpoint:
     provider: Provider
-    base_url: str
+    base_url: str = field(repr=False)  # it can hold a password
     model: str
     key: str = field(repr=False)
     key_variable: str  # where a key for this server is looked for
@@ -29,7 +29,7 @@ class Endpoint:
 
     @property
     def host(self) -> str:
-        """The address to show in messages: a URL can hold a password."""
+        """The address to show in messages, without any password."""
         return urlsplit(self.base_url).netloc.rpartition("@")[2]
 
 
@@ -71,40 +71,57 @@ def find_endpoint(
 ) -> Endpoint | None:
     """The server that these arguments and the settings choose, or None if they choose none."""
     settings = read_settings()
-    set_provider, set_url = settings.get("REACT_LITE_PROVIDER"), settings.get("REACT_LITE_BASE_URL")
+    set_provider = settings.get("REACT_LITE_PROVIDER", "")
+    set_url, url = _trimmed(settings.get("REACT_LITE_BASE_URL")), _trimmed(base_url)
     # The settings describe one server. They say nothing about another that is asked for by name.
-    if provider:
-        preset = find_provider(provider)
-        described = (set_provider or "").lower().replace(".", "") == preset.name
-    else:
-        described = base_url in (None, set_url)
-        preset = find_provider(set_provider) if set_provider and described else CUSTOM
-    described = described and base_url in (None, set_url)
-    url = (base_url or (set_url if described else None) or preset.base_url).strip().rstrip("/")
-    if not url:
+    same_provider = not provider or provider_key(provider) == provider_key(set_provider)
+    described = same_provider and url in ("", set_url)
+    if described:
+        provider, url = set_provider, set_url
+    if not (provider or url):
         return None
-    if urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname:
-        raise ValueError("The base URL must begin with http:// or https://, and name a host.")
+    if url:
+        _check_url(url)
+    preset = find_provider(provider) if provider else provider_at(url)
+    url = url or preset.base_url
 
-    # Many programs set OPENAI_API_KEY, and many servers call themselves "openai".
-    elsewhere = preset.name == "openai" and url != preset.base_url
-    variable = "REACT_LITE_API_KEY" if elsewhere or not preset.key_variable else preset.key_variable
-    own_key = settings.get(variable) if variable == preset.key_variable else None
-    general_key = settings.get("REACT_LITE_API_KEY") if described else None
+    variable = preset.key_variable_at(url)
+    own_key = settings.get(variable) if variable != GENERAL_KEY else None
+    general_key = settings.get(GENERAL_KEY) if described else None
     key = (api_key or own_key or general_key or "").strip()
-    name = model or (settings.get("REACT_LITE_MODEL") if described else None) or preset.model
-    return _checked(Endpoint(preset, url.removesuffix("/chat/completions"), name, key, variable))
+    if described or not (set_provider or set_url):
+        model = model or settings.get("REACT_LITE_MODEL")
+    return _checked(Endpoint(preset, url, model or preset.model, key, variable))
+
+
+def _trimmed(url: str | None) -> str:
+    return (url or "").strip().rstrip("/").removesuffix("/chat/completions")
+
+
+def _check_url(url: str) -> None:
+    """The messages leave the URL out, since it can hold a password."""
+    try:
+        address = urlsplit(url)
+        is_sound = address.scheme in ("http", "https") and address.hostname and address.port != 0
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise ValueError(
+            "The base URL must begin with http:// or https://, and name a host. "
+            "A port must be a number, as in http://127.0.0.1:8080/v1."
+        )
+    if not url.isprintable() or any(mark in url for mark in " ?#"):
+        raise ValueError("The base URL cannot hold a space, a ? or a #. Most end in /v1.")
 
 
 def _checked(endpoint: Endpoint) -> Endpoint:
     provider, key = endpoint.provider, endpoint.key
-    usual_address = endpoint.base_url == provider.base_url
-    if is_offline() and (usual_address or not endpoint.is_loopback):
+    if is_offline() and (endpoint.base_url == provider.base_url or not endpoint.is_loopback):
         raise ModelError(
             "REACT_LITE_OFFLINE is set, as it is in tests and grading, so nothing goes live.",
             "settings",
         )
-    if not key and provider.hosted and usual_address:
+    if not key and provider.owns(endpoint.base_url):
         raise ModelError(
             f"{provider.name} needs an API key. Set {endpoint.key_variable} in the environment "
             "or in a file named .env.",

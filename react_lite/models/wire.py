@@ -9,17 +9,19 @@ from ..events import Reply, ToolCall, Usage
 from .base import Json
 
 REASONING_FIELDS = ("reasoning_content", "reasoning")
-TEXT_FIELDS = ("content", *REASONING_FIELDS)
+TEXT_FIELDS = ("content", "refusal", *REASONING_FIELDS)
+CUT_SHORT = {"repetition": "length"}  # vLLM ends a reply that goes round in circles
 
 
 def tidy(completion: Json) -> Reply:
     """Servers differ in many small ways. Past this function, they don't."""
     choice = completion["choices"][0]
     message, usage = choice["message"], completion.get("usage") or {}
+    reason = text_of(choice.get("finish_reason")) or "stop"
     return Reply(
-        text_of(message.get("content")) or text_of(message.get("refusal")),
+        _said(message),
         tuple(map(_tidy_call, message.get("tool_calls") or ())),
-        finish_reason=text_of(choice.get("finish_reason")) or "stop",
+        finish_reason=CUT_SHORT.get(reason, reason),
         reasoning={
             name: text_of(message[name])
             for name in REASONING_FIELDS
@@ -31,9 +33,21 @@ def tidy(completion: Json) -> Reply:
     )
 
 
+def is_completion(data: Json) -> bool:
+    try:
+        tidy(data)
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+        return False
+    return True
+
+
+def _said(message: Json) -> str:
+    return text_of(message.get("content")) or text_of(message.get("refusal"))
+
+
 def text_of(value: Any) -> str:
     if isinstance(value, list):  # content in parts
-        value = "".join(part.get("text") or "" for part in value)
+        value = "".join(text_of(p.get("text") if isinstance(p, dict) else p) for p in value)
     # Half a character would make every later request impossible to encode.
     return "" if value is None else str(value).encode(errors="replace").decode()
 
@@ -61,7 +75,7 @@ def merge(chunks: Iterable[Json]) -> Json:
         for choice in (chunk.get("choices") or [])[:1]:
             delta = choice.get("delta") or {}
             for name in TEXT_FIELDS:
-                if delta.get(name) is not None:
+                if isinstance(delta.get(name), str | list):
                     texts.setdefault(name, []).append(text_of(delta[name]))
             fragments += delta.get("tool_calls") or []
             finish_reason = choice.get("finish_reason") or finish_reason
@@ -92,8 +106,11 @@ def _begins_another(call: Json, call_id: str, function: Json) -> bool:
     """Some servers give every call the same index, so a new id or a fresh start must tell."""
     if call_id and call["id"] and call_id != call["id"]:
         return True
-    restarts = function.get("name") and _arguments(function).startswith("{")
-    return bool(restarts) and call["function"]["arguments"].endswith("}")
+    name, so_far = function.get("name"), call["function"]
+    if not (name and so_far["name"]):
+        return False
+    restarts = so_far["arguments"].endswith("}") and _arguments(function).startswith("{")
+    return bool(restarts or name != so_far["name"])
 
 
 def split(completion: Json) -> Iterator[Json]:
@@ -106,7 +123,7 @@ def split(completion: Json) -> Iterator[Json]:
     head["object"] = "chat.completion.chunk"
     deltas: list[Json] = [{"role": "assistant", "content": ""}]
     deltas += [{name: message[name]} for name in REASONING_FIELDS if name in message]
-    deltas += [{"content": piece} for piece in pieces(text_of(message.get("content")))]
+    deltas += [{"content": piece} for piece in pieces(_said(message))]
     for index, call in enumerate(message.get("tool_calls") or ()):
         deltas.append({"tool_calls": [call | {"index": index}]})
     for delta in deltas:
@@ -122,6 +139,6 @@ def pieces(text: str) -> list[str]:
 
 def new_text(chunk: Json) -> str:
     match chunk:
-        case {"choices": [{"delta": {"content": str(text)}}, *_]}:
-            return text_of(text)
+        case {"choices": [{"delta": dict(delta)}, *_]}:
+            return _said(delta)
     return ""

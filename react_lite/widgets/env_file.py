@@ -34,8 +34,7 @@ def go_live(path: Path, provider: Provider, key: str, model: str, base_url: str)
         if url.scheme not in ("http", "https") or not url.hostname:
             raise ValueError("The base URL must begin with http:// or https://, and name a host.")
     usual_address = base_url in ("", provider.base_url)
-    elsewhere = provider.name == "openai" and not usual_address
-    variable = GENERAL_KEY if elsewhere else provider.key_variable or GENERAL_KEY
+    variable = provider.key_variable_at(base_url or provider.base_url)
     saved = read_env_file(path if path.is_file() else None)
     changes = {PROVIDER: "" if provider is CUSTOM else provider.name, BASE_URL: base_url}
     if any(saved.get(name, "") != value for name, value in changes.items()):
