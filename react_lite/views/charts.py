@@ -72,7 +72,7 @@ def score_bars(
     figures = {name: _figures(row, colours, intervals.get(name)) for name, row in table.items()}
     lines = []
     for name, row in table.items():
-        segments = [_segment(row.get(c, 0) / top, colours[c].tint(0.7)) for c in colours]
+        segments = [_segment(row.get(c, 0) / top, colours[c].tint(0.65)) for c in colours]
         bar = div("display:flex;gap:2px;height:16px;clear:both", *segments)
         bar += _whisker(intervals[name], top) if name in intervals else ""
         figure = escape(figures[name])
@@ -116,7 +116,7 @@ def _whisker(interval: Interval, top: float) -> str:
     place = f"margin-left:{low / top:.1%};width:{(high - low) / top:.1%};box-sizing:border-box"
     ends = "height:10px;border-left:2px solid;border-right:2px solid"
     line = div("height:4px;border-bottom:2px solid")
-    return div("margin-top:-13px;height:13px", div(f"{place};{ends}", line))
+    return div("position:relative;margin-top:-13px;height:13px", div(f"{place};{ends}", line))
 
 
 def _largest(numbers: Iterable[float]) -> float:

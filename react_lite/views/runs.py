@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from ..events import Action, Event, Observation, Reply, TextEvent
+from ..events import Action, Correction, Event, Observation, Reply, TextEvent
 from ..run import Run
 from . import style
 from .style import CAPITALS, MONO, PROSE, QUIET, Colour, Picture, chip, count, div, escape, span
@@ -80,7 +80,7 @@ def labelled_card(label: str, colour: Colour, body: str) -> str:
         colour,
         div(
             "display:flex;flex-wrap:wrap;align-items:baseline;gap:0 8px",
-            div(f"{CAPITALS};min-width:86px", escape(label)),
+            div(f"{CAPITALS};min-width:92px", escape(label)),
             div(f"{PROSE};flex-grow:1;flex-basis:200px;min-width:0", body),
         ),
     )
@@ -88,11 +88,29 @@ def labelled_card(label: str, colour: Colour, body: str) -> str:
 
 def _body(event: Event) -> str:
     if isinstance(event, Action):
-        return span(MONO, f"<b>{escape(event.tool)}</b> {style.folded(arguments_text(event))}")
+        whole = "display:inline-block;max-width:100%;vertical-align:top"  # moves down as one
+        arguments = span(whole, style.folded(arguments_text(event)))
+        return span(MONO, f"<b>{escape(event.tool)}</b> {arguments}")
+    if isinstance(event, Correction):
+        return _correction(event)
     text = style.folded(str(event.text if isinstance(event, TextEvent) else event))
     if isinstance(event, Observation) and event.remark:
         return text + div(QUIET, escape(event.remark))
     return text
+
+
+def _correction(event: Correction) -> str:
+    """The fault, and the words that had it. The format's rules, which follow, are folded."""
+    fault, _, rules = event.text.partition("\n\n")
+    body = style.folded(fault)
+    if event.call or event.reply:
+        reply = event.reply.text.strip() if event.reply else ""
+        written = f"{event.call.name} {event.call.arguments}" if event.call else reply
+        quote = f"border-left:{style.HAIRLINE};padding-left:8px;margin:3px 0"
+        body += div(quote, span(QUIET, "The reply was: "), span(MONO, style.folded(written)))
+    if rules:
+        body += style.details(span(QUIET, "The rest of the correction"), style.folded(rules))
+    return body
 
 
 def arguments_text(action: Action) -> str:

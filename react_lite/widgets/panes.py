@@ -61,7 +61,7 @@ def trace(session: Session) -> str:
 
 
 def approval_card(action: Action) -> str:
-    question = f"May {span(MONO, f'<b>{escape(action.tool)}</b>')} run? It waits for you."
+    question = f"May {span(MONO, f'<b>{escape(action.tool)}</b>')} run?"
     return runs.labelled_card("Approval", style.PINK, question)
 
 

@@ -47,7 +47,7 @@ class RegexLab(Frame):
         for control in (self.pattern, *self.flags.values()):
             control.observe(lambda _: self._draw(), "value")
         result = self._draw()
-        title = style.heading("Regex lab", "Run this cell in JupyterLab to edit the pattern.")
+        title = style.heading("Regex lab", "run this cell in JupyterLab to edit the pattern")
         shown = style.card(style.GREY, style.div(f"{style.MONO};{style.PROSE}", escape(text)))
         static = Picture(title + shown + result.html, f"{text}\n{result.words}")
         children = [self.pattern, row(*self.flags.values()), self._view]
