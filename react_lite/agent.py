@@ -44,6 +44,7 @@ class Agent:
         self.max_steps = max_steps
         self.approve = approve
         self.last_run = Run(())  # what is left to look at after an error or Ctrl-C
+        self._last_read: tuple[Reply | None, list[Event]] = (None, [])  # saves parsing it again
 
     def run(self, question: str | Run, on_token: OnToken | None = None) -> Run:
         """Answer a question, or carry on with an unfinished run."""
@@ -73,16 +74,20 @@ class Agent:
 
     def receive(self, run: Run, reply: Reply) -> Run:
         """The run, with the first event of this reply. Call it yourself to play the model."""
-        return run.then(self.dialect.read(reply, self.tools)[0])
+        events = self.dialect.read(reply, self.tools)
+        self._last_read = (reply, events)
+        return run.then(events[0])
 
     def _rest_of_reply(self, run: Run) -> Event | None:
         """One reply can hold several events, such as a thought and then an action."""
         step = run.steps[-1] if run.steps else []
         if not step or step[0].reply is None:
             return None
+        reply, events = self._last_read
+        if reply is not step[0].reply:
+            events = self.dialect.read(step[0].reply, self.tools)
         shown = sum(not isinstance(event, Observation) for event in step)
-        rest = self.dialect.read(step[0].reply, self.tools)[shown:]
-        return rest[0] if rest else None
+        return events[shown] if shown < len(events) else None
 
     def _observe(self, action: Action) -> Observation:
         verdict = self.approve(action) if self.approve else True

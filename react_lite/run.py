@@ -19,7 +19,11 @@ class Run:
 
     def then(self, event: Event) -> "Run":
         """This run, one event longer. The two share their earlier events."""
-        return Run((*self.events, event), self.recalled)
+        longer = Run((*self.events, event), self.recalled)
+        if self.steps and self.status == "running":
+            # Only the last step can change, so a long run need not be split all over again.
+            vars(longer)["steps"] = self.steps[:-1] + split_steps([*self.steps[-1], event])
+        return longer
 
     def fork(self, index: int, event: Event) -> "Run":
         """The run up to `events[index]`, with `event` in its place, ready to go on."""

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
@@ -23,6 +23,7 @@ from ..literals import LiteralError, read_literal
 from ..run import Run
 from ..tools import Tool, Toolbox, ToolError, find_tool
 from .base import Message, Part, Prompt, as_template, kept_text, result, to_json, written_by
+from .growing import Json, json_messages
 from .reader import ParseError, kept_span, visible_span
 from .reader.calls import from_value
 from .reader.markup import read_stray_call
@@ -35,7 +36,7 @@ class NativeDialect:
     name: str = "native"
 
     def request(self, prompt: Prompt, run: Run) -> dict[str, Any]:
-        request = {"messages": [message.to_json() for message in self.messages(prompt, run)]}
+        request = {"messages": json_messages(self, prompt, run)}
         tools = [_declare(tool) for tool in prompt.tools.values()]
         return request | {"tools": tools} if tools else request
 
@@ -55,6 +56,12 @@ class NativeDialect:
             *_turns((*run.recalled, *run.events), ids),
         ]
 
+    def next_messages(
+        self, prompt: Prompt, before: Run, written: list[Json], step: Sequence[Event]
+    ) -> list[Message]:
+        ids = {call["id"] for message in written for call in message.get("tool_calls", ())}
+        return _turns(step, ids)
+
     def read(self, reply: Reply, tools: Toolbox) -> list[Event]:
         by_alias = {alias(name): tool for name, tool in tools.items()}
         events: list[Event]
@@ -62,6 +69,10 @@ class NativeDialect:
             start, end = kept_span(reply.text)
             thought = reply.text[start:end].strip()
             events = [_read_call(call, i > 0, by_alias) for i, call in enumerate(reply.calls)]
+            last = reply.calls[-1]
+            if reply.finish_reason == "length" and not last.arguments.strip():
+                why = "The call was cut off before its arguments. The call did not run."
+                events[-1] = Correction(why, call=last, parallel=len(events) > 1)
         else:
             try:
                 thought, step = read_content(reply, tools)
