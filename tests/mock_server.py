@@ -191,7 +191,7 @@ class _Handler(BaseHTTPRequestHandler):
             for piece in [raw.body] if isinstance(raw.body, bytes) else raw.body:
                 self.wfile.write(piece)
 
-    do_GET = do_POST
+    do_GET = do_CONNECT = do_POST
 
     def log_message(self, *arguments):
         pass

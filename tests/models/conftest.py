@@ -1,0 +1,68 @@
+import os
+import socket
+from contextlib import ExitStack
+
+import pytest
+
+from react_lite import connect
+from react_lite.models import live, misses, recordings
+from tests.mock_server import MockServer
+from tests.models.asking import ask
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No setting of this machine's is seen, and no connection can leave it."""
+    for name in list(os.environ):
+        if name.upper().endswith(("_PROXY", "_API_KEY")) or name.startswith("REACT_LITE_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("REACT_LITE_OFFLINE", "1")
+    (tmp_path / ".env").touch()  # ends the search for one
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(live, "RETRY_WAITS", (0, 0))
+
+    look_up = socket.getaddrinfo
+
+    def only_here(host, *arguments, **options):
+        if host != "127.0.0.1":
+            pytest.fail(f"A test tried to reach {host}.")
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_here)
+
+
+@pytest.fixture
+def online(isolated, monkeypatch):
+    """Settings count, as they do outside the tests."""
+    monkeypatch.delenv("REACT_LITE_OFFLINE")
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as servers:
+        yield lambda *script, **options: servers.enter_context(MockServer(*script, **options))
+
+
+@pytest.fixture
+def dead_port():
+    """A port of our own, on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+@pytest.fixture(params=[None, lambda text: None], ids=["whole", "streamed"])
+def on_token(request):
+    return request.param
+
+
+@pytest.fixture
+def course(serve, monkeypatch, tmp_path):
+    """One scripted reply, in a temporary folder that stands in for the shipped recordings."""
+    path = tmp_path / "shipped" / f"{recordings.COURSE_MODEL}.jsonl"
+    ask(connect(base_url=serve("Scripted.").url, model=recordings.COURSE_MODEL, record=path))
+    for module in (recordings, misses):
+        monkeypatch.setattr(module, "SHIPPED", path.parent)
+    recordings.shipped.cache_clear()
+    yield path
+    recordings.shipped.cache_clear()

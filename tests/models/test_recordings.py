@@ -1,0 +1,301 @@
+"""Recording and replay. Every reply here is scripted, and every file is temporary."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from react_lite import Agent, RecordingMiss, connect
+from react_lite.models.recordings import COURSE_MODEL, Recordings, request_key
+from tests.mock_server import SSE, Raw, chunk, event, refuses, says
+from tests.models.asking import ask, failure, request
+
+FILE = Path("mine.jsonl")
+
+
+def echo(body):
+    return f"Re: {body['messages'][-1]['content']}"
+
+
+@pytest.fixture
+def server(serve):
+    return serve(*[echo] * 50)
+
+
+@pytest.fixture
+def recorder(server):
+    return lambda **options: connect(base_url=server.url, record=FILE, **{"model": "m"} | options)
+
+
+@pytest.fixture
+def two_lines(recorder):
+    model = recorder()
+    ask(model, "one")
+    ask(model, "苹果")
+    return FILE.read_bytes()
+
+
+def questions():
+    lines = Recordings(FILE).lines.values()
+    return [line["request"]["messages"][0]["content"] for line in lines]
+
+
+def test_a_line_is_readable_and_holds_five_fields(two_lines):
+    line = json.loads(two_lines.splitlines()[1])
+    assert list(line) == ["version", "date", "model", "request", "response"]
+    assert line["request"] == {
+        "model": "m",
+        **request("苹果"),
+        "temperature": 0,
+        "max_tokens": 1024,
+    }
+    assert (line["version"], line["model"], line["response"]) == (1, "m", says("Re: 苹果"))
+    assert "苹果".encode() in two_lines
+
+
+def test_the_request_key_never_changes():
+    body = {**request("苹果"), "temperature": 0, "stop": ["\n"]}
+    assert request_key(body) == "87bd4308e9aca06ebbbca7d753125043a50a3fca6ceb08c30b522d36c06a7d01"
+
+
+def test_a_hit_is_replayed_and_only_a_miss_is_sent(two_lines, recorder, server):
+    model = recorder()
+    assert [ask(model, text).source for text in ("one", "new", "new")] == [
+        "recorded",
+        "live",
+        "recorded",
+    ]
+    assert len(server.bodies) == 3
+
+
+@pytest.mark.parametrize(
+    "same", [{"stream": False}, {"model": "x"}, {"temperature": 0.0}, {"stop": None}, {"tools": []}]
+)
+def test_delivery_does_not_decide_a_reply(same):
+    body = {"temperature": 0, **request()}
+    assert request_key(dict(reversed((body | same).items()))) == request_key(body)
+
+
+@pytest.mark.parametrize(
+    "other", [{"temperature": 0.1}, {"max_tokens": 9}, {"extra_body": {"seed": 1}}]
+)
+def test_a_near_match_is_never_served(two_lines, other):
+    assert isinstance(failure(connect(replay=FILE, **other), "one"), RecordingMiss)
+
+
+def test_a_file_replays_alone_whatever_it_was_recorded_with(recorder):
+    ask(recorder(temperature=0.7, max_tokens=40, extra_body={"seed": 3}))
+    model = connect(replay=FILE)
+    assert (model.name, ask(model).text) == ("m", "Re: hello")
+
+
+def test_another_framework_can_record_and_replay_through_the_client(recorder):
+    def invoke(model):  # as LangChain's ChatOpenAI does
+        completions = model.client.chat.completions.with_raw_response
+        raw = completions.create(model="x", **request(), max_completion_tokens=9, stream=False)
+        return raw.parse().model_dump()["choices"][0]["message"]["content"]
+
+    assert invoke(recorder()) == invoke(connect(replay=FILE)) == "Re: hello"
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        refuses(402, "No"),
+        refuses(200, "Busy"),
+        says("Half", finish_reason="aborted"),
+        Raw([event(chunk(content="Half"))], content_type=SSE),
+    ],
+)
+def test_only_a_complete_and_successful_reply_is_saved(serve, on_token, bad):
+    failure(connect(base_url=serve(bad).url, record=FILE), on_token=on_token)
+    assert not FILE.exists()
+
+
+def test_a_file_holds_one_model(two_lines, recorder, serve):
+    with pytest.raises(ValueError, match="line 1: the replies of 'm' and 'other' cannot mix"):
+        recorder(model="other")
+    with pytest.raises(ValueError, match="'scripted' and 'm' cannot mix"):
+        ask(recorder(model=None), "new")
+    assert FILE.read_bytes() == two_lines
+
+
+AS_SAVED = {
+    "byte order mark": lambda content: b"\xef\xbb\xbf" + content,
+    "crlf": lambda content: content.replace(b"\n", b"\r\n"),
+    "blank lines": lambda content: b"\n" + content.replace(b"\n", b"\n \t\r\n"),
+    "spaces": lambda content: b" " + content.replace(b"\n", b"  \n "),
+    "no last newline": lambda content: content.rstrip(),
+}
+
+
+@pytest.mark.parametrize("form", AS_SAVED)
+def test_a_file_works_as_editors_save_it_even_under_an_open_model(two_lines, recorder, form):
+    already_open = recorder()
+    FILE.write_bytes(AS_SAVED[form](two_lines))
+    assert ask(connect(replay=FILE), "苹果").text == "Re: 苹果"
+    ask(already_open, "three")
+    ask(recorder(), "four")
+    assert questions() == ["one", "苹果", "three", "four"]
+
+
+def test_a_file_that_was_replaced_or_deleted_is_read_afresh(two_lines, recorder):
+    model = recorder()
+    FILE.unlink()
+    ask(model, "three")
+    assert ask(model, "one").source == "live"
+    assert questions() == ["three", "one"]
+
+
+def test_a_last_line_cut_at_any_byte_loses_no_earlier_line(two_lines):
+    first = two_lines.index(b"\n") + 1
+    for length in range(first, len(two_lines) - 1):
+        FILE.write_bytes(two_lines[:length])
+        assert questions() == ["one"]
+
+
+@pytest.mark.parametrize("padding", [b"", bytes(99)], ids=["crash", "power cut"])
+def test_recording_goes_on_after_a_half_written_line(two_lines, recorder, padding):
+    FILE.write_bytes(two_lines[: two_lines.index("苹".encode()) + 1] + padding)
+    ask(recorder(), "three")
+    assert questions() == ["one", "three"]
+    assert FILE.read_bytes().count(b"\n") == 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"<<<<<<< HEAD",
+        b'{"version": 1, "model": "m", "requ',
+        b"[]",
+        b"[" * 100_000,
+        b'{"version": 1, "model": "m", "request": {"messages": []}, "response": {"choices": []}}',
+    ],
+    ids=["merge conflict", "cut", "no object", "deep", "no reply"],
+)
+def test_a_damaged_line_is_named(two_lines, line):
+    FILE.write_bytes(two_lines + b"\n" + line + b"\n")
+    with pytest.raises(ValueError, match=r"mine\.jsonl, line 4 is damaged.*Delete that line"):
+        connect(replay=FILE)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda text: text.encode("utf-16"), "line 1 is not UTF-8"),
+        (lambda text: text.rstrip().encode("gbk"), "line 2 is not UTF-8"),
+        (lambda text: text.replace("\n", "\r").encode(), "line 1 is damaged"),
+        (lambda text: text.replace('n": 1', 'n": 2').encode(), "line 1 has format version 2"),
+        (lambda text: b'{"my": "other file", ', "line 1 is damaged"),
+    ],
+    ids=["utf-16", "gbk", "lines joined", "newer", "not a recording"],
+)
+def test_a_file_that_cannot_be_read_is_explained_and_left_alone(two_lines, recorder, spoil, words):
+    FILE.write_bytes(spoilt := spoil(two_lines.decode()))
+    with pytest.raises(ValueError, match=words):
+        ask(recorder(), "three")
+    assert FILE.read_bytes() == spoilt
+
+
+WRITER = """
+import sys
+from react_lite.models.recordings import Recordings
+
+recordings = Recordings("mine.jsonl")
+print("ready", flush=True)
+input()
+for n in range(60):
+    for text in (f"{sys.argv[1]} {n}", f"both {n}"):
+        request = {"messages": [{"role": "user", "content": text}]}
+        recordings.add(request, {"choices": [{"message": {"content": "long " * 2000}}]}, "m")
+"""
+
+
+def test_two_processes_record_to_one_file():
+    def start(name):
+        command = [sys.executable, "-c", WRITER, name]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+
+    with start("a") as a, start("b") as b:
+        assert a.stdout.readline() and b.stdout.readline()
+        a.stdin.write(b"go\n")
+        b.stdin.write(b"go\n")
+    assert (a.returncode, b.returncode) == (0, 0)
+    assert set(questions()) == {f"{who} {n}" for who in ("a", "b", "both") for n in range(60)}
+    assert FILE.read_bytes().count(b"\n") == 180
+
+
+def test_threads_share_one_model_and_another_model_sees_their_work(recorder):
+    model, other = recorder(), recorder()
+    with ThreadPoolExecutor(4) as pool:
+        texts = list(pool.map(lambda n: ask(model, str(n)).text, range(12)))
+    assert texts == [f"Re: {n}" for n in range(12)]
+    assert {ask(other, str(n)).source for n in range(12)} == {"recorded"}
+
+
+def test_a_miss_shows_the_nearest_recording_and_the_ways_on(recorder, on_token):
+    agent = Agent(recorder(), max_steps=1)
+    for question in ("How far is the moon?", "What do 2 apples cost?", "Who are you?"):
+        agent.run(question)
+    with pytest.raises(RecordingMiss) as caught:
+        Agent(connect(replay=FILE)).run("What do 3 apples cost?", on_token)
+    message = str(caught.value)
+    assert message.startswith("mine.jsonl holds no recording")
+    assert "  - Question: What do 2 apples cost?\n  + Question: What do 3 apples cost?\n" in message
+    assert all(way in message for way in ("undo the edit", "go live", "write the model's reply"))
+    assert len(message.splitlines()) < 12
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [("one ", "+ one (ends with a space)"), ("one\x1b[2J", r"+ one\x1b[2J"), ("o" * 10**6, "o...")],
+    ids=["space", "control", "huge"],
+)
+def test_a_miss_shows_what_the_eye_cannot_see(two_lines, text, shown):
+    message = str(failure(connect(replay=FILE), text))
+    assert shown in message and len(message) < 600
+
+
+def test_a_miss_shows_the_end_of_a_long_line(recorder):
+    ask(recorder(), "word " * 99 + "apple")
+    assert "word pear\n" in str(failure(connect(replay=FILE), "word " * 99 + "pear"))
+
+
+def test_a_miss_that_differs_only_in_a_role_says_so(two_lines):
+    with pytest.raises(RecordingMiss, match="same text, but other roles"):
+        connect(replay=FILE).reply({"messages": [{"role": "system", "content": "one"}]})
+
+
+def test_with_no_provider_a_miss_says_so_first(course):
+    message = str(failure(connect(), "something new"))
+    assert message.startswith("No provider is set")
+    assert COURSE_MODEL in message and "REACT_LITE_PROVIDER" in message
+
+
+def test_a_model_that_is_not_shipped_is_told_which_are(course):
+    with pytest.raises(ValueError, match=f"no recordings of 'big'. It has: {COURSE_MODEL}"):
+        connect(model="big")
+
+
+def test_an_author_records_what_the_course_lacks(course, server, monkeypatch):
+    monkeypatch.setenv("REACT_LITE_AUTHOR", json.dumps({COURSE_MODEL: server.url}))
+    model = connect(replay_first=True)
+    assert [ask(model).source, ask(model, "new").source] == ["recorded", "live"]
+    assert len(Recordings(course).lines) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"replay": "absent.jsonl"}, "no recordings file at absent.jsonl"),
+        ({"replay": FILE, "record": FILE}, "neither record="),
+        ({"record": FILE}, "needs a model to record"),
+        ({"record": FILE, "replay_first": True}, "already replays first"),
+    ],
+)
+def test_arguments_that_make_no_sense_are_explained(options, words):
+    with pytest.raises((ValueError, FileNotFoundError), match=words):
+        connect(**options)
