@@ -93,7 +93,9 @@ def split_new(
 
 
 def author_legend(authors: Iterable[str] = AUTHORS) -> str:
-    marks = [_mark(name, f"&nbsp;{NAMES.get(name, name)}&nbsp;") for name in AUTHORS if name in authors]
+    marks = [
+        _mark(name, f"&nbsp;{NAMES.get(name, name)}&nbsp;") for name in AUTHORS if name in authors
+    ]
     return style.legend(span("opacity:0.75", "Written by"), *marks) if marks else ""
 
 

@@ -32,7 +32,8 @@ def raw_reply(reply: Reply, tools: Toolbox | None = None, native: bool = False) 
     kinds = dict.fromkeys([*(kind for *_, kind in spans), *["action"] * len(reply.calls)])
     frame = f"border:{style.HAIRLINE};border-radius:4px;padding:6px 10px;line-height:1.7"
     body = div(f"{frame};{MONO};{PROSE}", "".join(pieces) or span(QUIET, "(empty)"))
-    return body + style.legend(*(span(MARKS[kind], kind) for kind in kinds))
+    key = [span(MARKS[kind], f"&nbsp;{kind}&nbsp;") for kind in kinds]
+    return body + (style.legend(span("opacity:0.75", "Read as"), *key) if key else "")
 
 
 def _spans(reply: Reply, tools: Toolbox | None, native: bool) -> list[Span]:

@@ -88,7 +88,7 @@ def labelled_card(label: str, colour: Colour, body: str) -> str:
 
 def _body(event: Event) -> str:
     if isinstance(event, Action):
-        whole = "display:inline-block;max-width:100%;vertical-align:top"  # moves down as one
+        whole = "display:inline-block;max-width:100%"  # moves down as one
         arguments = span(whole, style.folded(arguments_text(event)))
         return span(MONO, f"<b>{escape(event.tool)}</b> {arguments}")
     if isinstance(event, Correction):

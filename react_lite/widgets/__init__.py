@@ -9,9 +9,9 @@ from ..views import (
     show_parts,
     side_by_side,
 )
+from .branches import Edit
 from .go_live import GoLive
 from .regex_lab import RegexLab
-from .session import Edit
 from .stepper import Stepper
 
 __all__ = [

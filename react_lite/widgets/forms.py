@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import ipywidgets as W
 
+from ..agent import Agent
 from ..events import Action, Event, Observation
-from ..literals import LiteralError, read_literal
+from ..literals import read_literal
 from ..views import runs, style
 from ..views.style import escape, page
 from . import panes
@@ -33,8 +34,8 @@ class ForkForm(W.VBox):  # type: ignore[misc]
     def refresh(self) -> None:
         events = enumerate(self._session.visible.events)
         editable = {i: event for i, event in events if isinstance(event, (Action, Observation))}
-        if editable != self._editable:  # otherwise, leave what the learner is typing alone
-            self._editable = editable
+        changed, self._editable = editable != self._editable, editable
+        if changed:  # otherwise, leave what the learner is typing alone
             self.choice.options = [(_title(i, editable[i]), i) for i in reversed(editable)]
             self.choice.value = max(editable, default=None)
             self._load()
@@ -48,14 +49,16 @@ class ForkForm(W.VBox):  # type: ignore[misc]
             self.text.value, advice = runs.arguments_text(event), "Change the call's arguments."
         else:
             self.text.value, advice = event.text, "Change what the tool returned."
-        self._message.value = page(f"{advice} The first run is kept.", "margin:6px 0")
+        self._message.value = page(f"{advice} The first run is kept.", "margin:8px 0")
 
     def _fork(self) -> None:
         if (event := self._editable.get(self.choice.value)) is None:
             return
         try:
-            self._session.fork(self.choice.value, _edited(event, self.text.value))
-        except (LiteralError, ValueError) as error:
+            edited = _edited(event, self.text.value)
+            if edited != event or not event.edited:  # or else this is half of a double click
+                self._session.fork(self.choice.value, edited)
+        except ValueError as error:
             self._message.value = page(runs.labelled_card("No fork", style.RED, escape(error)))
 
 
@@ -73,14 +76,16 @@ def _edited(event: Action | Observation, text: str) -> Action | Observation:
 
 
 class PlayForm(W.VBox):  # type: ignore[misc]
-    def __init__(self, session: Session, do: Do) -> None:
+    def __init__(self, session: Session, agent: Agent, do: Do) -> None:
         self._session = session
         self._help = W.HTML()
-        self.text = field(W.Textarea, "Your reply", "stacked code", rows=5)
+        self.text = field(W.Textarea, "Your reply", "stacked code", rows=4)
         self.submit = button(
             "Send as the model", "Parse this reply", lambda: do(self._play), "main"
         )
-        super().__init__([self._help, self.text, row(self.submit)])
+        super().__init__(
+            [self._help, self.text, row(self.submit), W.HTML(panes.reply_format(agent))]
+        )
         self.add_class("form")
 
     def refresh(self) -> None:

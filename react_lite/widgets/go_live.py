@@ -50,13 +50,11 @@ class GoLive(Frame):
         self.base_url.placeholder = usual if provider.base_url else "http://localhost:8000/v1"
 
     def _save(self) -> None:
-        key, self.key.value = self.key.value, ""  # a notebook can save its widgets' state
-        settings = self.provider.value, key, self.model.value, self.base_url.value
+        settings = self.provider.value, self.key.value, self.model.value, self.base_url.value
         news = f"Whatever was not recorded now goes to {self.provider.label}."
         self._write(lambda path: env_file.go_live(path, *settings), news)
 
     def _undo(self) -> None:
-        self.key.value = ""
         self._write(env_file.use_recordings, "Replies come from the recordings.")
 
     def _write(self, change: Callable[[Path], None], news: str) -> None:
@@ -66,6 +64,7 @@ class GoLive(Frame):
         except (ValueError, OSError, ModelError) as error:
             self.message.value = page(runs.labelled_card("Not saved", style.RED, escape(error)))
             return
+        self.key.value = ""  # a notebook can save its widgets' state
         lines = [f"{news} Run the cell that calls connect() again.", f"Settings file: {path}"]
         names = env_file.PROVIDER, env_file.MODEL, env_file.BASE_URL, "REACT_LITE_OFFLINE"
         for name in (*names, self.provider.value.key_variable or env_file.GENERAL_KEY):

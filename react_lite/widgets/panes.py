@@ -8,10 +8,13 @@ from ..models import ModelError, RecordingMiss
 from ..run import Run
 from ..views import diagrams, messages, replies, runs, style
 from ..views.style import MONO, QUIET, Picture, count, div, escape, heading, page, span
-from .session import Session, before_last_step
+from .branches import before_last_step
+from .session import Session
 
 # Every click resends a pane, so a long run shows only its end.
 LAST_EVENTS, LAST_MESSAGES = 30, 40
+NATIVE_RULES = """To answer, write plain words. To use a tool, write:
+<tool_call>{"name": "the tool's name", "arguments": {...}}</tool_call>"""
 
 
 def status(session: Session) -> str:
@@ -33,8 +36,10 @@ def _what_next(session: Session, run: Run) -> str:
         return "The tool has not run. Approve it, or refuse it."
     if session.branch.shown < len(session.branch.run.events):
         return "Next shows an event that has already happened."
+    if isinstance(session.branch.error, RecordingMiss) and session.agent:
+        return "Not recorded. Play the model, or go back."
     if session.branch.error:
-        return "The loop raised an error." if session.at_end else "That failed. Next tries again."
+        return f"That failed. {'Restart' if session.at_end else 'Next'} tries again."
     if session.branch.working.locked():
         return "Stopped. The call goes on, and Next waits for it."
     if session.at_end:
@@ -57,7 +62,7 @@ def trace(session: Session) -> str:
         content += runs.labelled_card("Arriving", style.GREY, arriving)
     if branch.error and branch.shown == len(branch.run.events):
         content += error_card(branch.error)
-    return _scroller(content or _hint("Nothing has run yet. Press Next."))
+    return _scroller("Events", content or _hint("Nothing has run yet. Press Next."))
 
 
 def approval_card(action: Action) -> str:
@@ -67,7 +72,8 @@ def approval_card(action: Action) -> str:
 
 def error_card(error: BaseException) -> str:
     if isinstance(error, RecordingMiss):
-        return runs.labelled_card("Not recorded", style.GREY, escape(error))
+        explanation = div(f"{style.PROSE};font-size:12px", escape(error))
+        return style.card(style.GREY, div(style.CAPITALS, "Not recorded"), explanation)
     label = "No reply" if isinstance(error, ModelError) else type(error).__name__
     return runs.labelled_card(label, style.RED, style.folded(str(error)))
 
@@ -79,13 +85,16 @@ def inside(session: Session) -> str:
     if agent is None:
         missing = "These events carry no raw reply." if run.steps else "No reply yet."
         note = "To see the prompt too, give the stepper an agent."
-        return _scroller((_reply(reply, None) if reply else _hint(missing)) + _hint(note))
+        return _scroller(
+            "Inside the step", (_reply(reply, None) if reply else _hint(missing)) + _hint(note)
+        )
     if not run.steps:
         aside = "plus what memory recalls" if agent.memory is not None else ""
         content = _prompt(agent, run) + heading("Next sends the messages above", aside)
     else:
         content = _prompt(agent, before_last_step(run)) + (_reply(reply, agent) if reply else "")
-    return _scroller(content, top=messages.author_legend())
+    key = div(f"border-bottom:{style.HAIRLINE}", messages.author_legend())
+    return _scroller("Inside the step", content, top=key)
 
 
 def _prompt(agent: Agent, run: Run) -> str:
@@ -103,7 +112,7 @@ def _prompt(agent: Agent, run: Run) -> str:
     if not old:
         return content + fresh
     frame = f"border:1px dashed {style.GREY};border-radius:6px;padding:4px 8px;margin-top:8px"
-    return content + div(frame, div(style.CAPITALS, "＋ New in this step"), fresh)
+    return content + div(frame, div(style.CAPITALS, "+ New in this step"), fresh)
 
 
 def _messages(agent: Agent, run: Run) -> list[tuple[str, messages.Parts]]:
@@ -132,7 +141,9 @@ def _reply(reply: Reply, agent: Agent | None) -> str:
 def comparison(session: Session) -> str:
     """The first run and a fork, from where they part."""
     if len(session.branches) == 1:
-        return _scroller(_hint("Make a fork, and it appears here beside the first run."))
+        return _scroller(
+            "Comparison", _hint("Make a fork, and it appears here beside the first run.")
+        )
     first = session.branches[0]
     fork = session.branches[-1] if session.branch is first else session.branch
     pairs = zip(first.run.events, fork.run.events, strict=False)
@@ -143,24 +154,25 @@ def comparison(session: Session) -> str:
         ending = div(QUIET, escape(runs.summary(run)))
         columns[branch.name] = Picture(_last_cards(run, shared) + ending, "")
     note = _hint(f"The two runs share {count(shared, 'event')}, and then they part.")
-    return _scroller(note + runs.side_by_side(columns).html, follow=False)
+    return _scroller("Comparison", note + runs.side_by_side(columns).html, follow=False)
 
 
 def play_help(session: Session) -> str:
-    run, agent = session.visible, session.agent
-    assert agent is not None
     if isinstance(session.branch.error, RecordingMiss):
         task = "Nobody recorded this request, so the reply is yours to write."
-    elif session.is_models_turn(run):
+    elif session.is_models_turn(session.visible):
         task = "It is the model's turn. Write its reply, and see what the parser makes of it."
     else:
         task = "Write another reply in place of the model's last one. This makes a fork."
-    native = 'An answer in plain words, or a call:\n<tool_call>{"name": "...", "arguments": {...}}'
-    rules = getattr(agent.dialect, "rules", native + "</tool_call>")
-    form = div(f"{MONO};{style.PROSE}", escape(f"{rules}\n\n{describe_tools(agent.tools)}"))
-    return page(
-        task + style.details(span(QUIET, "The format, and the tools"), form), "margin:6px 0"
-    )
+    return page(task, "margin:8px 0")
+
+
+def reply_format(agent: Agent) -> str:
+    """What the learner needs to know to write a reply."""
+    rules = getattr(agent.dialect, "rules", NATIVE_RULES)
+    texts = {"The format": rules, "The tools": describe_tools(agent.tools)}
+    look = f"{MONO};{style.PROSE};opacity:0.85"
+    return page("".join(heading(title) + div(look, escape(text)) for title, text in texts.items()))
 
 
 def _last_cards(run: Run, start: int = 0) -> str:
@@ -175,6 +187,7 @@ def _hint(text: str) -> str:
     return div("font-size:12px;opacity:0.75;margin:8px 0", escape(text))
 
 
-def _scroller(content: str, top: str = "", follow: bool = True) -> str:
+def _scroller(name: str, content: str, top: str = "", follow: bool = True) -> str:
     classes = "scroller follow" if follow else "scroller"
-    return page(f'{top}<div class="{classes}" tabindex="0"><div>{content}</div></div>', "")
+    region = f'class="{classes}" role="region" aria-label="{name}" tabindex="0"'
+    return page(f"{top}<div {region}><div>{content}</div></div>", "")

@@ -48,7 +48,10 @@ class RegexLab(Frame):
             control.observe(lambda _: self._draw(), "value")
         result = self._draw()
         title = style.heading("Regex lab", "run this cell in JupyterLab to edit the pattern")
-        shown = style.card(style.GREY, style.div(f"{style.MONO};{style.PROSE}", escape(text)))
+        ticked = [f" {style.chip(name, style.BLUE)}" for name in FLAGS if self.flags[name].value]
+        shown = runs.labelled_card(
+            "Pattern", style.GREY, style.span(style.MONO, escape(text)) + "".join(ticked)
+        )
         static = Picture(title + shown + result.html, f"{text}\n{result.words}")
         children = [self.pattern, row(*self.flags.values()), self._view]
         super().__init__(children, static, "react-lite-regex-lab")
@@ -71,7 +74,7 @@ def try_pattern(pattern: str, replies: Mapping[str, str], flags: int = 0) -> Pic
         )
     except (re.error, regex.error, OverflowError, RecursionError, ValueError) as error:
         problem = str(error)
-    card = runs.labelled_card("This pattern does not work", style.RED, escape(problem))
+    card = runs.labelled_card("Bad pattern", style.RED, escape(problem))
     return Picture(card + show_matches(replies, None).html, problem)
 
 

@@ -2,58 +2,21 @@
 
 import copy
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ..agent import Agent
-from ..events import Action, Event, Observation, Question, Reply, TextEvent
+from ..events import Action, Observation, Question, Reply
 from ..limits import reason_to_stop
 from ..memory import Buffer, Notes, Window
 from ..models import ModelError
 from ..run import Run
-
-Loop = Iterable[object] | Callable[[], Iterable[object]]
+from .branches import Branch, Edit, before_last_step
+from .loops import Loop, events_of
 
 MAX_EVENTS_AT_ONCE = 2000  # Run pauses here, since a learner's loop may never end
 FREE_MEMORIES = (Buffer, Window, Notes)  # these recall without a request
-
-
-@dataclass(frozen=True)
-class Edit:
-    """A suggested fork, which puts `event` in place of `run.events[index]`."""
-
-    label: str
-    index: int
-    event: Action | Observation
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.event, (Action, Observation)):
-            raise TypeError(f"An Edit holds an Action or an Observation, not {self.event!r}.")
-
-    def apply(self, run: Run) -> Run:
-        if not -len(run.events) <= self.index < len(run.events):
-            raise ValueError(f"This run has no event {self.index} to edit.")
-        return run.fork(self.index, self.event)
-
-
-@dataclass(frozen=True)
-class Text(TextEvent):
-    """Whatever a generator yields that is not an event."""
-
-
-@dataclass(eq=False)
-class Branch:
-    """The first run or a fork. Back only lowers `shown`, so nothing is ever done twice."""
-
-    name: str
-    run: Run
-    shown: int
-    events: Iterator[object] | None = None  # a generator's, once it has begun
-    ended: bool = False
-    error: BaseException | None = None
-    approved: dict[int, bool] = field(default_factory=dict)  # by the action's index
-    working: threading.Lock = field(default_factory=threading.Lock)  # held while a tool runs
 
 
 class Abandoned(Exception):
@@ -139,9 +102,9 @@ class Session:
             if self.busy or self.guarded is None:
                 return
             index = self.branch.shown - 1
-            if self.branch.approved.setdefault(index, approved) != approved:
+            if not self.needs_approval and self.branch.approved.get(index, True) != approved:
                 self._add_branch(self.visible)
-                self.branch.approved[index] = approved
+            self.branch.approved[index] = approved
             self.next()
 
     def stop(self) -> None:
@@ -288,23 +251,11 @@ class Session:
                 if branch.run is not run or branch.ended:  # a stopped worker got there first
                     return
             if self.agent is None:
-                branch.run = self._pull(branch)
+                _pull(branch)
             elif branch.approved.get(len(run.events) - 1, True):
                 branch.run = self.agent.advance(run)
             else:
                 branch.run = _refusing(self.agent).advance(run)
-
-    def _pull(self, branch: Branch) -> Run:
-        try:
-            if branch.events is None:
-                loop = self.source() if callable(self.source) else self.source
-                branch.events = _events_of(loop)
-            event = next(branch.events)
-        except BaseException as error:
-            branch.ended = True
-            branch.error = None if isinstance(error, StopIteration) else error
-            return branch.run
-        return branch.run.then(event if isinstance(event, Event) else Text(str(event)))
 
     def _on_token(self, text: str) -> None:
         with self.lock:
@@ -317,10 +268,11 @@ class Session:
     def _first_branch(self) -> Branch:
         if isinstance(self.source, Run):
             return Branch("First run", self.source, min(1, len(self.source.events)), ended=True)
+        if not isinstance(self.source, Agent):
+            return Branch("First run", Run(()), 0, events_of(self.source))
         if isinstance(self.question, Run):
             return Branch("First run", self.question, 1)
-        events = (Question(self.question),) if self.question else ()
-        return Branch("First run", Run(events), len(events))
+        return Branch("First run", Run((Question(str(self.question)),)), 1)
 
     def _add_branch(self, run: Run, name: str = "") -> None:
         earlier = {i: yes for i, yes in self.branch.approved.items() if i < len(run.events) - 1}
@@ -338,11 +290,13 @@ class Session:
         return branch.run.status != "running" if self.agent else branch.ended
 
 
-def before_last_step(run: Run) -> Run:
-    """The run as it was when the model was asked for its last reply."""
-    opener = run.steps[-1][0]
-    index = max(i for i, event in enumerate(run.events) if event is opener)
-    return Run(run.events[:index], run.recalled)
+def _pull(branch: Branch) -> None:
+    """Take a generator's next event. One that has raised cannot go on."""
+    try:
+        branch.run = branch.run.then(next(branch.events))
+    except BaseException as error:
+        branch.ended = True
+        branch.error = None if isinstance(error, StopIteration) else error
 
 
 def _refusing(agent: Agent) -> Agent:
@@ -350,14 +304,6 @@ def _refusing(agent: Agent) -> Agent:
     strict = copy.copy(agent)
     strict.approve = lambda action: False
     return strict
-
-
-def _events_of(loop: object) -> Iterator[object]:
-    if isinstance(loop, Run):
-        return iter(loop.events)
-    if isinstance(loop, str) or not isinstance(loop, Iterable):
-        raise TypeError(f"The loop returned {loop!r:.80}. To be stepped, it must yield its events.")
-    return iter(loop)
 
 
 def _check(source: object, question: str | Run | None, ask_before: list[str]) -> None:

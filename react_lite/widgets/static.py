@@ -7,8 +7,9 @@ from ..models import ModelError
 from ..run import Run
 from ..views import runs, style
 from ..views.style import Picture, div, escape
+from .branches import Edit
 from .panes import approval_card, error_card
-from .session import Edit, Session
+from .session import Session
 
 INVITATION = "run this cell in JupyterLab to step through it, one event at a time"
 

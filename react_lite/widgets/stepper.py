@@ -9,9 +9,11 @@ from ..agent import Agent
 from ..models import RecordingMiss
 from ..run import Run
 from . import panes
+from .branches import Edit
 from .controls import Frame, Throttle, button, field, row, set_class, show, styled
 from .forms import ForkForm, PlayForm
-from .session import Edit, Loop, Session
+from .loops import Loop
+from .session import Session
 from .static import static_view
 
 QUICK = 0.15  # seconds. A step this fast is drawn once, with no flash of "running".
@@ -94,7 +96,7 @@ class Stepper(Frame):
         self._pages = {INSIDE: styled(W.HTML(), "pane inside")}
         if self._session.agent:
             self._pages[FORK] = ForkForm(self._session, self._do)
-            self._pages[PLAY] = PlayForm(self._session, self._do)
+            self._pages[PLAY] = PlayForm(self._session, self._session.agent, self._do)
             self._pages[COMPARE] = styled(W.HTML(), "pane compare")
         self._tabs = {tab: button(tab, TABS[tab], partial(self._open, tab)) for tab in self._pages}
         tabs = row(*self._tabs.values(), classes="tabs")
