@@ -142,7 +142,7 @@ def write_stamp(step, text):
 
 
 def say(message):
-    print(message, file=sys.stderr)  # stdout belongs to the command, such as `ask --json`
+    sys.stderr.write(message + "\n")  # stdout belongs to the command, such as `ask --json`
 
 
 def run(command, if_it_fails):

@@ -148,7 +148,9 @@ def test_help_installs_nothing(clone, capsys):
 
 def test_an_old_python_is_told_so(monkeypatch):
     tree = ast.parse((ROOT / "course.py").read_bytes().decode("ascii"), feature_version=(3, 5))
+    # Nor can Python 2 parse an f-string, or a keyword in a call to print.
     assert not any(isinstance(node, ast.JoinedStr) for node in ast.walk(tree))
+    assert not re.search(r"\bprint\(.*=", ast.unparse(tree))
     with pytest.raises(SystemExit, match=r"3\.11 or newer, and this is Python 3\.10"):
         monkeypatch.setattr(sys, "version_info", (3, 10, 13, "final", 0))
         runpy.run_path(str(ROOT / "course.py"))
