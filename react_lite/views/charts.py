@@ -24,12 +24,13 @@ def prompt_growth(runs: Counts | Mapping[str, Counts]) -> Picture:
     named = runs if isinstance(runs, Mapping) else {"": runs}
     series = {name: _prompt_tokens(counts) for name, counts in named.items()}
     top = _largest(size for sizes in series.values() for size in sizes)
+    width = {1: 680, 2: 380, 4: 380}.get(len(series), 260)  # equal, so that the scales are too
     panels, words = [], []
     for index, (name, sizes) in enumerate(series.items()):
         total = f"{_number(sum(sizes))} in all" if any(sizes) else "no tokens were counted"
         title = div("", f"<b>{escape(name)}</b> " if name else "", span(QUIET, total))
         bars = _growth_bars(sizes, top, SERIES[index % len(SERIES)])
-        panels.append(div("flex-grow:1;flex-basis:200px;min-width:0;max-width:680px", title, bars))
+        panels.append(div(f"width:{width}px;max-width:100%", title, bars))
         words.append(f"{name or 'prompt tokens'}: {', '.join(map(_number, sizes))}")
     title = style.heading("Prompt tokens in each request", "the solid end is what it grew by")
     chart = div("display:flex;flex-wrap:wrap;gap:12px 24px", *panels)

@@ -5,11 +5,11 @@ from .runs import COLOURS
 from .style import QUIET, Colour, Picture, div, span
 
 CAPTIONS = {
-    "Question": "the user asks",
-    "Thought": "the model reasons",
-    "Action": "it names a tool",
-    "Observation": "our code runs it",
-    "Answer": "when it knows",
+    "Question": "the user<br>asks",
+    "Thought": "the model<br>reasons",
+    "Action": "it names<br>a tool",
+    "Observation": "our code<br>runs the tool",
+    "Answer": "once the<br>model knows",
 }
 CENTRED = "display:flex;align-items:center;justify-content:center"
 
@@ -25,7 +25,7 @@ def loop(at: str = "", captions: bool = False) -> str:
 
     def stage(name: str) -> str:
         if captions:
-            return _box(name, CAPTIONS[name], COLOURS[name])
+            return div("min-width:96px", _box(name, CAPTIONS[name], COLOURS[name]))
         shape = "padding:1px 8px;border-radius:11px;font-size:11px;white-space:nowrap"
         if name != at:
             return div(f"{shape};border:2px solid {style.GREY.tint(0.15)};opacity:0.75", name)
