@@ -66,8 +66,12 @@ def page(content: str, style: str = "max-width:860px") -> str:
 
 
 def escape(text: object) -> str:
-    """Text as HTML. Half a character, which no message could carry, becomes a question mark."""
-    return html.escape(str(text), quote=False).encode(errors="replace").decode()
+    return html.escape(sendable(text), quote=False)
+
+
+def sendable(text: object) -> str:
+    """Half a character, which no message to the browser could carry, becomes a question mark."""
+    return str(text).encode(errors="replace").decode()
 
 
 def div(style: str, *children: str) -> str:

@@ -17,11 +17,12 @@ GENERAL_KEY = "REACT_LITE_API_KEY"
 
 
 def env_path() -> Path:
-    """The `.env` that `connect` reads or, if there is none, a new one at the top of the course."""
+    """The nearest `.env` within the course, or a new one at its top. `connect` finds either."""
     folders = (Path.cwd(), *Path.cwd().parents)
     tops = [folder for folder in folders if (folder / "course.py").is_file()]
     tops += [folder.parent for folder in folders if folder.name == "notebooks"]
-    return find_env_file() or (*tops, Path.cwd())[0] / ".env"
+    top, found = (*tops, Path.cwd())[0], find_env_file()
+    return found if found and found.is_relative_to(top) else top / ".env"
 
 
 def go_live(path: Path, provider: Provider, key: str, model: str, base_url: str) -> None:
@@ -49,8 +50,8 @@ def go_live(path: Path, provider: Provider, key: str, model: str, base_url: str)
 
 def use_recordings(path: Path) -> None:
     """A provider's own key stays, so that going live again needs no pasting."""
-    if path.is_file():
-        read_env_file(path)  # refuses a file that is not UTF-8, and says so
+    if found := find_env_file():  # if it lies above the course, an empty file will hide it
+        read_env_file(found)  # refuses a file that is not UTF-8, and says so
         update(path, dict.fromkeys((PROVIDER, MODEL, BASE_URL), ""))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import ipywidgets as W
 
 from ..agent import Agent
-from ..events import Action, Event, Observation
+from ..events import Action, Observation
 from ..literals import read_literal
 from ..views import runs, style
-from ..views.style import escape, page
+from ..views.style import escape, page, sendable
 from . import panes
 from .controls import button, field, row
 from .session import Session
@@ -36,7 +36,9 @@ class ForkForm(W.VBox):  # type: ignore[misc]
         editable = {i: event for i, event in events if isinstance(event, (Action, Observation))}
         changed, self._editable = editable != self._editable, editable
         if changed:  # otherwise, leave what the learner is typing alone
-            self.choice.options = [(_title(i, editable[i]), i) for i in reversed(editable)]
+            self.choice.options = [
+                (sendable(f"{i}. {editable[i]!s:.70}"), i) for i in reversed(editable)
+            ]
             self.choice.value = max(editable, default=None)
             self._load()
 
@@ -44,11 +46,12 @@ class ForkForm(W.VBox):  # type: ignore[misc]
         event = self._editable.get(self.choice.value)
         self.submit.disabled = self.text.disabled = self.choice.disabled = event is None
         if event is None:
-            self.text.value, advice = "", "Step to an Action or an Observation, and edit it here."
+            text, advice = "", "Step to an Action or an Observation, and edit it here."
         elif isinstance(event, Action):
-            self.text.value, advice = runs.arguments_text(event), "Change the call's arguments."
+            text, advice = runs.arguments_text(event), "Change the call's arguments."
         else:
-            self.text.value, advice = event.text, "Change what the tool returned."
+            text, advice = event.text, "Change what the tool returned."
+        self.text.value = sendable(text)
         self._message.value = page(f"{advice} The first run is kept.", "margin:8px 0")
 
     def _fork(self) -> None:
@@ -60,10 +63,6 @@ class ForkForm(W.VBox):  # type: ignore[misc]
                 self._session.fork(self.choice.value, edited)
         except ValueError as error:
             self._message.value = page(runs.labelled_card("No fork", style.RED, escape(error)))
-
-
-def _title(index: int, event: Event) -> str:
-    return f"{index}. {event!s:.70}".encode(errors="replace").decode()
 
 
 def _edited(event: Action | Observation, text: str) -> Action | Observation:

@@ -20,7 +20,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Page, expect, sync_playwright
 
-PATIENCE = 120  # seconds: a loaded machine is slow, and a wait ends as soon as it can
+PATIENCE = 300  # seconds: a loaded machine is slow, and a wait ends as soon as it can
 BROWSER_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
