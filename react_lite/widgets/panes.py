@@ -44,7 +44,7 @@ def _what_next(session: Session, run: Run) -> str:
         return "Stopped. The call goes on, and Next waits for it."
     if session.at_end:
         endings = {Answer: "Answered.", Stopped: "The loop gave up."}
-        return endings.get(type(last), "That was the last event.")  # type: ignore[arg-type]
+        return endings.get(type(last), "That was the last event.")
     if session.agent is None:
         return "Next runs the loop to its next yield."
     if isinstance(last, Action):
