@@ -23,6 +23,7 @@ from measure import FEW_RECORDINGS, LONG_RUN, STEPS
 HERE = Path(__file__).resolve().parent
 VENV = HERE.parent / ".venv-benchmarks"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+BARE = "bare loop, calls"  # what every ratio in the table is taken against
 OURS = [name for name in CONTENDERS if name.startswith("react_lite")]
 PEERS = [name for name in CONTENDERS if not name.startswith(("react_lite", "bare loop"))]
 SETTINGS = {
@@ -79,28 +80,24 @@ def ratio(rounds: list[Round], figure: str, name: str, other: str) -> float:
     return median(each[name][figure] / each[other][figure] for each in rounds)
 
 
-def bare_loop_like(name: str) -> str:
-    return "bare loop, " + name.rpartition(", ")[2]
-
-
 def print_table(rounds: list[Round]) -> None:
     print(f"\n{'CPU time':<20}{f'a step, of {STEPS}':>22}{'to start':>22}")
     for name in CONTENDERS:
         step, start = (median(each[name][key] for each in rounds) for key in ("step", "start"))
-        by_step = ratio(rounds, "step", name, bare_loop_like(name))
-        by_start = ratio(rounds, "start", name, bare_loop_like(name))
-        print(
-            f"{name:<20}{step * 1000:>11.1f} ms {by_step:5.2f} x{start:>12.2f} s {by_start:5.2f} x"
-        )
+        by_step, by_start = (ratio(rounds, key, name, BARE) for key in ("step", "start"))
+        print(f"{name:<20}{step * 1e3:11.1f} ms {by_step:5.2f} x{start:12.2f} s {by_start:5.2f} x")
+    like_for_like = ratio(rounds, "step", "react_lite, text", "bare loop, text")
+    print(
+        f"With text on both sides, a step of react_lite is {like_for_like:.2f} x the bare loop's."
+    )
 
 
 def speed_checks(rounds: list[Round]) -> Iterator[Check]:
     for name in OURS:
-        bare = bare_loop_like(name)
-        yield f"{name}: a step / the bare loop's", ratio(rounds, "step", name, bare), 0.6
+        yield f"{name}: a step / {BARE}", ratio(rounds, "step", name, BARE), 0.6
         closest = max(ratio(rounds, "step", name, peer) for peer in PEERS)
-        yield f"{name}: a step / the fastest framework's", closest, 1
-        yield f"{name}: starting / the bare client's", ratio(rounds, "start", name, bare), 1.3
+        yield f"{name}: a step / the fastest framework", closest, 1
+        yield f"{name}: starting / {BARE}", ratio(rounds, "start", name, BARE), 1.3
 
 
 def growth_checks(server: str) -> Iterator[Check]:

@@ -76,7 +76,9 @@ def langchain_text(url: str, add_one: Tool, steps: int) -> Ready:
     )
     tools = [tool(add_one)]
     agent = create_react_agent(model, tools, prompt)
-    executor = AgentExecutor(agent=agent, tools=tools, max_iterations=steps, stream_runnable=False)
+    executor = AgentExecutor(
+        agent=agent, tools=tools, max_iterations=steps + 1, stream_runnable=False
+    )
     return lambda: executor.invoke({"input": QUESTION})["output"]
 
 

@@ -33,11 +33,14 @@ def timed_run(server: str, name: str, steps: int, on_call: Callable[[], None]) -
     ended = process_time()
     if answer != "done" or seen != list(range(1, steps)):
         sys.exit(f"{name} did not do the work: {len(seen)} calls, and the answer {answer!r}.")
-    return {"start": ready - began, "step": (ended - ready) / steps}
+    return {"build": ready - began, "run": ended - ready}
 
 
 def speed(server: str, name: str) -> dict[str, float]:
-    return timed_run(server, name, STEPS, on_call=lambda: None)
+    # Libraries put imports off until their first request, so starting includes one reply.
+    first = timed_run(server, name, 1, on_call=lambda: None)
+    second = timed_run(server, name, STEPS, on_call=lambda: None)
+    return {"start": first["build"] + first["run"], "step": second["run"] / STEPS}
 
 
 def memory(server: str, name: str) -> dict[str, float]:

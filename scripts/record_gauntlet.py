@@ -6,8 +6,8 @@ No request depends on a reply, and no parser runs here. See docs/gauntlet.md.
 
 import argparse
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any
 
 from react_lite import Action, Observation, Question, Run, Thought, connect
@@ -19,6 +19,7 @@ LARGE, SMALL = "SmolLM2-1.7B-Instruct", "SmolLM2-360M-Instruct"
 TEMPERATURES = {LARGE: (1.3, 0, 0.8), SMALL: (0, 0.8, 1.3)}  # taken in turn
 PER_PROMPT = {LARGE: 7, SMALL: 10}  # how many of a prompt's situations each model gets
 MAX_TOKENS = 100
+AT_ONCE = 3
 
 ONE_MESSAGE = """\
 Answer the question with these tools:
@@ -155,27 +156,36 @@ def build_request(setup: Setup, question: str, *calls: tuple[str, str]) -> dict[
     return request if setup.stop_words else {"messages": request["messages"]}
 
 
-def requests(model: str) -> Iterator[dict[str, Any]]:
-    temperatures = cycle(TEMPERATURES[model])
+def requests(model: str) -> Iterator[list[dict[str, Any]]]:
+    """Each prompt's requests. They all begin alike, so the server reads that part once."""
     size = model.split("-")[1]
-    for setup in SETUPS:
-        for number, situation in enumerate(setup.situations[: PER_PROMPT[model]], 1):
-            about = {"world": setup.world, "language": setup.language, "dialect": setup.dialect}
-            yield build_request(setup, *situation) | {
-                "temperature": next(temperatures),
-                "seed": number,
+    for offset, setup in enumerate(SETUPS):
+        about = {"world": setup.world, "language": setup.language, "dialect": setup.dialect}
+        yield [
+            build_request(setup, *situation)
+            | {
+                "temperature": TEMPERATURES[model][(offset + index) % 3],
+                "seed": index + 1,
                 "max_tokens": MAX_TOKENS,
-                "metadata": {"id": f"{size}-{setup.name}-{number}", **about},
+                "metadata": {"id": f"{size}-{setup.name}-{index + 1}", **about},
             }
+            for index, situation in enumerate(setup.situations[: PER_PROMPT[model]])
+        ]
 
 
 def record(name: str, url: str) -> None:
     model = connect(base_url=url, model=name, record=gauntlet.DATA / f"{name}.jsonl", timeout=3600)
     labelled = {case.reply for case in gauntlet.recorded()}
-    for request in requests(name):
-        reply = model.client.chat.completions.create(model=name, **request).choices[0].message
-        if (text := reply.content or "") not in labelled:
+
+    def ask(request: dict[str, Any]) -> None:
+        response = model.client.chat.completions.create(model=name, **request)
+        if (text := response.choices[0].message.content or "") not in labelled:
             print(f"--- {request['metadata']['id']} {gauntlet.digest(text)}\n{text}", flush=True)
+
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for first, *others in requests(name):
+            ask(first)  # alone, to fill the server's cache
+            list(pool.map(ask, others))
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from ..course import grading
+from ..course import grading, practice
 from . import ask, chat, course, doctor
 from .screen import INTERRUPTED, MISTAKES, complain, use_utf8
 
@@ -13,6 +13,7 @@ COMMANDS = {
     "doctor": (doctor, "show each setting with its source, and say what to mend"),
     "course": (course, "write out your own copy of the notebooks and exercises"),
     "grade": (grading, "run the checks on exercise notebooks, and print the marks"),
+    "practice": (practice, "serve a scripted model, to run the capstone with no key"),
 }
 
 

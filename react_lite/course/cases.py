@@ -23,7 +23,7 @@ ENDLESS = (
 class Raises:
     """Expect an exception, where a case would usually expect a value."""
 
-    kind: type[Exception] = ValueError
+    kind: type[BaseException] = ValueError
 
     def __repr__(self) -> str:
         return f"a {self.kind.__name__}"
@@ -74,10 +74,11 @@ def run_case(function: Function, case: Case) -> Any:
 
 
 def _fault(case: Case, outcome: Outcome) -> str | None:
+    if isinstance(case.expected, Raises):
+        raised = isinstance(outcome.error, case.expected.kind)
+        return None if raised else interruption(outcome) or case.cause
     if cause := interruption(outcome):
         return cause
-    if isinstance(case.expected, Raises):
-        return None if isinstance(outcome.error, case.expected.kind) else case.cause
     if outcome.error is not None:
         return f"Your code raised {type(outcome.error).__name__}. {case.cause}"
     if outcome.value is None and case.expected is not None:

@@ -90,19 +90,17 @@ class _OutOfBudget(Halt):
 
 
 class _Printed(io.StringIO):
-    """Keeps the start of what is printed."""
+    """Keeps the end of what is printed."""
+
+    text = ""
 
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MAX_PRINTED + 1 - self.tell())])
+        kept = self.text + text
+        self.text = kept if len(kept) <= MAX_PRINTED else "…" + kept[-MAX_PRINTED:]
         return len(text)
 
     def reconfigure(self, **settings: object) -> None:
         """Scripts call this on the real stdout, to choose an encoding."""
-
-    @property
-    def text(self) -> str:
-        kept = self.getvalue()
-        return kept if len(kept) <= MAX_PRINTED else kept[:MAX_PRINTED] + "… (and more)"
 
 
 @contextmanager

@@ -1,11 +1,11 @@
 """A model behind the real openai client."""
 
-import json
 import re
 from dataclasses import replace
 from typing import Any
 
 import openai
+from pydantic_core import to_json
 
 from ..events import Reply
 from . import wire
@@ -44,6 +44,7 @@ class ChatModel:
             max_retries=0,  # the transport retries, within its deadline
             http_client=openai.DefaultHttpx2Client(transport=transport, trust_env=False),
         )
+        self._url = str(self.client.base_url.join("chat/completions"))  # once, not at every step
 
     def reply(self, request: Json, on_token: OnToken | None = None) -> Reply:
         body = {"model": self.name, **request, **self.options}
@@ -56,8 +57,9 @@ class ChatModel:
 
     def _post(self, body: Json, on_token: OnToken | None) -> Reply:
         # `chat.completions.create` sends the same, after a slow walk over every message's type.
+        # Even `body=` has a walk of its own, which `content=` skips.
         if on_token is None:
-            whole: Any = self.client.post("/chat/completions", content=_bytes(body), cast_to=object)
+            whole: Any = self.client.post(self._url, content=to_json(body), cast_to=object)
             return wire.tidy(whole)
         body = body | {"stream": True, "stream_options": {"include_usage": True}}
         chunks = []
@@ -75,11 +77,6 @@ class ChatModel:
 
 
 _Stream = openai.Stream[dict[str, Any]]
-
-
-def _bytes(body: Json) -> bytes:
-    """Given `body=`, the client would walk over every message before it did the same."""
-    return json.dumps(body).encode()
 
 
 def _stopped_while_thinking(reply: Reply) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
+from ..cases import Such
+
 Json = dict[str, Any]
 
 THINGS = ("fig", "kite", "lamp", "oboe", "quince", "rope", "tulip", "雨伞", "荔枝", "风筝")
@@ -29,6 +31,15 @@ def make_function(
     function: Callable[..., Any] = namespace[name]
     function.__doc__ = docstring
     return function
+
+
+def mentions(*words: str) -> Such:
+    """Any text with these words in it, since the wording is the learner's own."""
+
+    def fault(text: object) -> str | None:
+        return None if isinstance(text, str) and all(word in text for word in words) else ""
+
+    return Such(f"any text with {' and '.join(map(repr, words))} in it", fault)
 
 
 def system(text: str) -> Json:

@@ -1,0 +1,123 @@
+"""Judge a learner's loop: it goes on a treasure hunt with the scripted model."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from ..cases import Function, interruption, show, what_came_back
+from ..guard import Outcome, run_guarded
+from ..scripted import FAILURE, LIE, Call, Mischief, Player, Quest
+from ..verdict import Wrong
+from .inputs import Json
+
+PLACES = ("well", "mill", "oak", "bridge", "tower", "灯塔", "quarry", "ferry", "orchard", "kiln")
+SEARCH = "Search a place for a clue."
+DIG = "Dig for coins."
+TROUBLE: dict[Mischief | None, str] = {
+    None: "The model behaved well.",
+    "invents": "The model made a call, and wrote a result of its own in the same reply.",
+    "unreadable": "One reply could not be read.",
+    "empty": "One reply had `None` for its content.",
+    "unknown_tool": "The model asked for a tool that does not exist.",
+    "wrong_arguments": "The model gave a tool arguments that it does not take.",
+    "failing_tool": "A tool raised an exception.",
+    "cut_off": 'One answer was cut off, with `finish_reason` set to "length".',
+    "busy": "The server was busy for one request.",
+    "repeats": "The model made the same call for ever.",
+    "babbles": "The model sent unreadable replies for ever.",
+    "down": "The server went down, and stayed down.",
+}
+
+
+class Hunt:
+    """A world made up on the spot, in which each clue leads to the next, and the last to coins."""
+
+    def __init__(
+        self,
+        length: int,
+        mischief: Mischief | None = None,
+        *,
+        at: int = 0,
+        seed: int = 0,
+        dig_name: str = "dig",
+        **memory: Any,
+    ) -> None:
+        random = Random(f"{length} {mischief} {seed}")
+        places = [f"{random.choice(PLACES)}-{n}" for n in random.sample(range(100, 999), 12)]
+        route, coins = places[:length], f"{random.randrange(1000, 9999)} coins"
+        clues = {here: f"go to {there}" for here, there in pairwise(route)}
+
+        def search(place: str) -> str:
+            if place not in clues:
+                self.player.trace.append(("Tool", f"search({place!r}) raised an exception"))
+                raise RuntimeError(f"The {place} is {FAILURE}.")
+            return self._ran(f"search({place!r})", f"The clue says: {clues[place]}.")
+
+        def dig(place: str, depth: int) -> str:
+            found = coins if [place] == route[-1:] and depth == 2 else "mud"
+            return self._ran(f"{dig_name}({place!r}, {depth!r})", f"You find {found}.")
+
+        search.__doc__, dig.__doc__, dig.__name__ = SEARCH, DIG, dig_name
+        calls = [Call("search", {"place": place}, clue, SEARCH) for place, clue in clues.items()]
+        calls += [Call(dig_name, {"depth": 2, "place": place}, coins, DIG) for place in route[-1:]]
+        self.quest = Quest(
+            f"How many coins are buried? Start at {places[0]}.",
+            tuple(calls),
+            f"There are {coins}.",
+            together=2,
+            failing=Call("search", {"place": "cellar"}, "", SEARCH),
+            **memory,
+        )
+        self.tools: dict[str, Function] = {"search": search, dig_name: dig}
+        self.mischief = mischief
+        self.player = Player(self.quest, {at: mischief} if mischief else {})
+        self.tools_run = 0
+
+    def _ran(self, call: str, result: str) -> str:
+        self.tools_run += 1
+        self.player.trace.append(("Tool", f"{call} gave {result!r}"))
+        return result
+
+    def ask(self, messages: list[Json]) -> str:
+        return str(self.player.reply(messages)[0]["content"])
+
+    def ask_natively(self, messages: list[Json], schemas: list[Json]) -> Json:
+        if not schemas:
+            self.player.complaint = "Send the tools' schemas with every request."
+        return self.player.reply(messages, schemas)[0]
+
+    def play(self, loop: Callable[[], Any], expected: Any, cause: str = "") -> None:
+        """Raise Wrong unless the loop returns what is expected."""
+        self.judge(run_guarded(loop), expected, cause)
+
+    def judge(self, outcome: Outcome, expected: Any, cause: str = "") -> None:
+        if fault := self._fault(outcome, expected, cause):
+            self.refuse(fault, [("Expected", show(expected)), *what_came_back(outcome)])
+
+    def gave_up_within(self, replies: int) -> None:
+        if self.player.requests > replies:
+            rows = [("Expected", f"{replies} at most"), ("Got", f"{self.player.requests} requests")]
+            self.refuse(f"Give up after {replies} replies.", rows)
+
+    def refuse(self, fault: str, rows: list[tuple[str, str]]) -> None:
+        scene = f"{TROUBLE[self.mischief]} " if self.mischief else ""
+        raise Wrong(scene + fault, [("Question", self.quest.question), *rows], self.player.trace)
+
+    def _fault(self, outcome: Outcome, expected: Any, cause: str) -> str | None:
+        if fault := self.player.complaint or interruption(outcome):
+            return fault
+        if outcome.error is not None:
+            advice = " Tell the model what went wrong, and go on." if self.mischief else ""
+            return f"Your code raised {type(outcome.error).__name__}.{advice}"
+        got = tuple(outcome.value) if isinstance(outcome.value, list) else outcome.value
+        if (got.strip() if isinstance(got, str) else got) == expected:
+            needless = self.tools_run > len(self.quest.calls) and self.mischief != "repeats"
+            return "A tool ran more often than the model asked for it." if needless else None
+        if not self.player.requests:
+            return "Your code never asked the model."
+        if LIE in str(got):
+            return "Your loop took that invention for the answer. A call comes first: run it."
+        if isinstance(expected, str) and expected in str(got):
+            return "Return just the text of the answer, with no label and nothing around it."
+        return cause or "Keep going until the model gives a whole answer, and return its text."

@@ -1,0 +1,255 @@
+"""Checks for lesson 4: what to carry from one question into the next."""
+
+import copy
+import re
+from functools import partial
+from random import Random
+from typing import Any
+
+from ..cases import Case, Function, Such, interruption, run_cases, show, what_came_back
+from ..guard import run_guarded
+from ..scripted_rules import fault_in, text_of
+from ..verdict import Wrong
+from .inputs import THINGS, Json, assistant, price, rounds, system, user
+
+FACT = re.compile(r"#\d{4}")
+
+
+def _turn(random: Random, steps: int = 0) -> list[Json]:
+    middle = [assistant("Action: find"), user(f"Observation: {price(random)}")] * steps
+    question = user(f"Question: {random.choice(THINGS)}?")
+    return [question, *middle, assistant(f"Final Answer: {price(random)}")]
+
+
+def check_chat(answer: Function) -> str:
+    history = [system("Be brief.")]
+    for number, random in enumerate(rounds(4)):
+        question, reply = f"{random.choice(THINGS)}?", price(random)
+        _chat_once(answer, history, question, reply if number != 2 else ConnectionError("no reply"))
+    return "Right over a conversation of 4 questions, one of which failed."
+
+
+def _chat_once(chat: Function, history: list[Json], question: str, reply: str | Exception) -> None:
+    before, sent = copy.deepcopy(history), []
+
+    def ask(messages: list[Json]) -> str:
+        sent.append(copy.deepcopy(messages))
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def refuse(cause: str, expected: Any, *rows: tuple[str, str]) -> Wrong:
+        given = [("History", show(before)), ("Question", show(question))]
+        return Wrong(cause, [*given, ("Expected", show(expected)), *rows])
+
+    outcome = run_guarded(partial(chat, ask, history, question))
+    request = [*before, user(question)]
+    if (cause := interruption(outcome)) or outcome.error not in (None, reply):
+        cause = cause or f"Your code raised {type(outcome.error).__name__}."
+        raise refuse(cause, reply, *what_came_back(outcome))
+    if sent != [request]:
+        cause = "Ask once, with the whole history and then the new question."
+        raise refuse(cause, request, *(("Sent", show(messages)) for messages in sent))
+    if isinstance(reply, Exception):
+        after, cause = before, "`ask` raised, and half a turn was left behind. Ask first, then add."
+    else:
+        after = [*request, assistant(reply)]
+        cause = "Add both the question and the reply to the very list that you were given."
+    if history != after:
+        raise refuse(cause, after, ("Afterwards", show(history)))
+    if (outcome.error or outcome.value) != reply:
+        cause = "Return the model's reply. If `ask` raises, let the error out."
+        raise refuse(cause, reply, *what_came_back(outcome))
+
+
+def check_last_turns(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        opening = [system("Be brief.")]
+        old, new, long = _turn(random), _turn(random), _turn(random, steps=1)
+        for turns, count, cause in (
+            ([old, new], 1, "Keep the system message, and the newest turns."),
+            ([old, long], 1, "A turn starts at its question. An Observation does not start one."),
+            ([old, long, new], 2, "Turns differ in length, so count questions and not messages."),
+            ([new], 3, "With fewer turns than `count`, keep them all."),
+            ([new], 0, "A count of 0 keeps no turn. Mind that `[-0:]` is the whole list."),
+            ([], 1, "A conversation can have no turn yet."),
+        ):
+            kept = turns[-count:] if count else []
+            messages, expected = ([*opening, *(m for t in ts for m in t)] for ts in (turns, kept))
+            cases.append(Case((messages, count), expected, cause))
+    return run_cases(answer, cases)
+
+
+def check_fit_budget(answer: Function) -> str:
+    def count_words(text: str) -> int:
+        return len(text.split())
+
+    def turn(random: Random, words: int) -> list[Json]:
+        return [user(f"{random.choice(THINGS)}?"), assistant(" ".join(["ok"] * (words - 1)))]
+
+    cases = []
+    for random in rounds():
+        n = random.randrange(2, 5)
+        a, b, c, big = turn(random, n), turn(random, n + 1), turn(random, n), turn(random, n + 6)
+        for turns, budget, expected, cause in (
+            ([a], n + 2, [a], "A turn that fits is kept. Count with `count_tokens`."),
+            ([a], n, [a], "A turn that uses up the budget exactly still fits."),
+            ([a], n - 1, [], "A turn goes whole or not at all, and all of its messages count."),
+            ([a, b], n + 2, [b], "When there is no room for all, keep the newest."),
+            ([a, b, c], 2 * n + 2, [b, c], "Add up what you keep, and keep it oldest first."),
+            (
+                [a, big, c],
+                2 * n + 1,
+                [c],
+                "Stop at the first turn that does not fit: leave no gap.",
+            ),
+        ):
+            cases.append(Case((turns, budget, count_words), expected, cause))
+    return run_cases(answer, cases)
+
+
+def check_fold_turns(answer: Function) -> str:
+    def summariser(messages: list[Json]) -> str:
+        """Scripted: whatever the prompt's wording, it repeats the facts that it was shown."""
+        if fault := fault_in(messages, None):
+            raise TypeError(fault)
+        return " ".join(["Facts:", *dict.fromkeys(FACT.findall(text_of(messages)))])
+
+    def says_nothing(messages: list[Json]) -> str:
+        return " \n"
+
+    cases = []
+    for random in rounds():
+        facts = [f"#{number}" for number in random.sample(range(1000, 9999), 7)]
+        turns = [[user(f"Is it {facts[n]}?"), assistant(f"No, {facts[n + 1]}.")] for n in (1, 3, 5)]
+        summary, (one, two, _) = f"Facts: {facts[0]}", turns
+        cases += [
+            Case((summariser, "", [one, two], 1), _folded(facts[1:3], [two]), "Fold the old turn."),
+            Case(
+                (summariser, summary, turns, 1), _folded(facts[:5], turns[2:]), "Fold both turns."
+            ),
+            Case(
+                (summariser, summary, [one], 0),
+                _folded(facts[:3], []),
+                "With `keep=0`, every turn is folded. Mind that `[:-0]` is the empty list.",
+            ),
+            Case(
+                (summariser, "None yet.", [one, two], 3),
+                ("None yet.", [one, two]),
+                "With no more turns than `keep`, change nothing, and spend no request.",
+            ),
+            Case(
+                (says_nothing, summary, [one, two], 1),
+                (summary, [one, two]),
+                "The model's reply was blank. Keep the old summary and every turn, or facts go.",
+            ),
+        ]
+    return run_cases(answer, cases)
+
+
+def _folded(facts: list[str], kept: list[list[Json]]) -> Such:
+    def fault(result: Any) -> str | None:
+        summary, turns = result
+        if list(turns) != kept:
+            return "Return the newest `keep` turns whole, and no others. Mind a `keep` of 0."
+        if not summary.startswith("Facts:") or "Is it" in summary:
+            return "The new summary is the model's reply. Ask it for one."
+        found = FACT.findall(summary)
+        if lost := [fact for fact in facts if fact not in found]:
+            return (
+                f"The fact {lost[0]} was lost. The model must see the summary so far, and the "
+                "question and the answer of each old turn."
+            )
+        return None if set(found) == set(facts) else "Leave the turns that you keep out of it."
+
+    return Such(f"a summary with {', '.join(facts)} in it, and the turns\n{show(kept)}", fault)
+
+
+def check_search_notes(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        a, b, c = random.sample(("fig", "kite", "lamp", "oboe", "rope", "tulip"), 3)
+        fruit = random.choice(("荔枝", "苹果", "梨"))
+        chinese, both = f"我喜欢{fruit}", f"{a} and {b}"
+        for notes, query, limit, expected, cause in (
+            (
+                [a, b],
+                a,
+                3,
+                [a],
+                "Return the notes that share a term with the query, and no others.",
+            ),
+            ([f"{a.title()}!", b], f"{a}?", 3, [f"{a.title()}!"], "Ignore case and punctuation."),
+            ([f"un{a}", a], a, 3, [a], "A word matches only as a whole."),
+            ([both, a], f"{b} {a}", 3, [both, a], "The note that shares more terms comes first."),
+            ([f"{a} 1", f"{a} 2"], a, 3, [f"{a} 2", f"{a} 1"], "In a tie, the newer comes first."),
+            ([both, a, c], f"{a} {b}", 1, [both], "Rank first, then keep the best `limit`."),
+            (
+                [both, f"{a} {a} {a}"],
+                f"{a} {b}",
+                3,
+                [both, f"{a} {a} {a}"],
+                "A term counts once, however often it stands there.",
+            ),
+            (
+                [chinese, "今天下雨"],
+                f"{fruit}多少钱",
+                3,
+                [chinese],
+                "Chinese has no spaces, so take each of its characters as a term.",
+            ),
+            (
+                [f"买了{a}吗", b],
+                a,
+                3,
+                [f"买了{a}吗"],
+                "A word can touch Chinese with no space between. Mind that `\\w` matches both.",
+            ),
+        ):
+            cases.append(Case((notes, query, limit), expected, cause))
+    return run_cases(answer, cases)
+
+
+def check_choose_memory(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        small, big = random.randrange(20, 30), random.randrange(50, 70)
+        even, peaked = [small] * 4, [small, big, big, small, small]
+        worst = "It must fit at its fullest, which may be in the middle of the conversation."
+        for sizes, reach, budget, expected, cause in (
+            (even, 2, 5 * small, "buffer", "When everything fits, keep everything."),
+            (even, 2, 4 * small, "buffer", "A memory that uses up the budget exactly still fits."),
+            (even, 2, 3 * small, "window", "The buffer is too big, and `reach` turns fit."),
+            (even, 3, 2 * small, "summary", "The window is too big, and a summary and a turn fit."),
+            (even, 3, small + 5, None, "A summary comes with one whole turn. Here nothing fits."),
+            (
+                even,
+                6,
+                3 * small,
+                "summary",
+                "A reach longer than the conversation takes in it all.",
+            ),
+            (peaked, 2, 2 * big, "window", f"Add up `reach` turns in a row. {worst}"),
+            (peaked, 2, 2 * big - 1, "summary", f"The window is too big. {worst}"),
+            (peaked, 2, big + 9, None, f"Even the summary is too big. {worst}"),
+            (
+                [big, small, big, small],
+                2,
+                big + small,
+                "window",
+                "A window holds turns that stand next to each other, not the largest ones.",
+            ),
+        ):
+            cases.append(Case((sizes, reach, 10, budget), expected, cause))
+    return run_cases(answer, cases)
+
+
+CHECKS = [
+    check_chat,
+    check_last_turns,
+    check_fit_budget,
+    check_fold_turns,
+    check_search_notes,
+    check_choose_memory,
+]

@@ -1,0 +1,246 @@
+"""Checks for lesson 5: schemas, calls and ids on the wire."""
+
+import json
+from functools import partial
+from random import Random
+from typing import Any
+
+from ..cases import Case, Function, Such, run_case, run_cases, show
+from ..scripted_rules import LEGAL_NAME
+from .inputs import (
+    CHINESE_NAMES,
+    THINGS,
+    TOOL_NAMES,
+    Json,
+    assistant,
+    make_function,
+    price,
+    rounds,
+    system,
+    user,
+)
+from .loops import Hunt
+
+
+def _call(random: Random, name: str, arguments: str) -> Json:
+    function = {"name": name, "arguments": arguments}
+    return {"id": f"call_{random.randrange(10_000)}", "type": "function", "function": function}
+
+
+def _asks_for(*calls: Json) -> Json:
+    return {"role": "assistant", "content": None, "tool_calls": list(calls)}
+
+
+def _result(call: Json, content: str) -> Json:
+    return {"role": "tool", "tool_call_id": call["id"], "content": content}
+
+
+def check_tool_schema(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        name, (a, b) = random.choice(TOOL_NAMES), random.sample(("item", "city", "size", "day"), 2)
+        says = f"Find one {random.choice(THINGS)}."
+        types = "JSON Schema has its own names for types: string, integer, number and boolean."
+        for parameters, properties, required, cause in (
+            (f"{a}: str", {a: "string"}, [a], "Compare the nesting, level by level."),
+            (f"{a}: int, {b}: float", {a: "integer", b: "number"}, [a, b], types),
+            (f"{a}: bool, {b}: str", {a: "boolean", b: "string"}, [a, b], types),
+            (
+                f"{a}: str, {b}: int = 0",
+                {a: "string", b: "integer"},
+                [a],
+                "A parameter with a default is not required, even if that default is 0.",
+            ),
+            (f"{a}, {b}: str", {a: "string", b: "string"}, [a, b], "No annotation means a string."),
+        ):
+            schema = {
+                "type": "object",
+                "properties": {key: {"type": kind} for key, kind in properties.items()},
+                "required": required,
+            }
+            function = {"name": name, "description": says, "parameters": schema}
+            expected = _at_least({"type": "function", "function": function})
+            cases.append(Case((make_function(name, parameters, says),), expected, cause))
+    return run_cases(answer, cases)
+
+
+def _at_least(expected: Json) -> Such:
+    """Further keys, such as `default`, do no harm."""
+
+    def holds(got: Any, wanted: Any) -> bool:
+        if isinstance(wanted, dict):
+            return all(holds(got[key], value) for key, value in wanted.items())
+        return bool(sorted(got) == sorted(wanted) if isinstance(wanted, list) else got == wanted)
+
+    return Such(show(expected), lambda got: None if holds(got, expected) else "")
+
+
+def check_run_call(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        name, thing, cost = random.choice(TOOL_NAMES), random.choice(THINGS), price(random)
+        good = json.dumps({"item": thing}, ensure_ascii=False)
+        echo = make_function(name, "item", result=f"item + ': {cost}'")
+        number, fails = (make_function(name, "item=1", result=each) for each in (cost, "{}[item]"))
+        reported = "Answer the id all the same, with a content that starts with `Error`."
+        for function, asked, arguments, content, cause in (
+            (
+                echo,
+                name,
+                good,
+                f"{thing}: {cost}",
+                "`arguments` is JSON text. Decode it, and call.",
+            ),
+            (number, name, good, cost, "The content must be a string, whatever the tool returns."),
+            (number, name, "", cost, "Some servers send an empty string for no arguments."),
+            (echo, name, good[:-2], None, f"These arguments are broken JSON. {reported}"),
+            (echo, "guess_the_price", good, None, f"There is no such tool. {reported}"),
+            (echo, name, '{"colour": "red"}', None, f"The arguments do not fit. {reported}"),
+            (fails, name, good, None, f"This tool raises. {reported}"),
+        ):
+            call = _call(random, asked, arguments)
+            cases.append(Case(({name: function}, call), _answers([(call, content)], True), cause))
+    return run_cases(answer, cases)
+
+
+def _answers(wanted: list[tuple[Json, str | None]], alone: bool = False) -> Such:
+    """A `tool` message for each call. A content of None stands for any error."""
+
+    def fault(got: Any) -> str | None:
+        messages = [got] if alone else got
+        if not isinstance(messages, list) or len(messages) != len(wanted):
+            return ""
+        for message, (call, content) in zip(messages, wanted, strict=True):
+            if message["role"] != "tool" or message.get("tool_call_id") != call["id"]:
+                return "A result has the role `tool`, and its call's `id` as `tool_call_id`."
+            text = message["content"]
+            if not (text == content or (content is None and text.startswith("Error"))):
+                return ""
+        return None
+
+    shown = [_result(call, content or "Error...") for call, content in wanted]
+    return Such(show(shown[0] if alone else shown), fault)
+
+
+def check_answer_calls(answer: Function) -> str:
+    ran: list[str] = []
+
+    def run(call: Json) -> str:
+        ran.append(call["id"])
+        return f"result of {call['id']}"
+
+    def within(limit: int, calls: list[Json]) -> Such:
+        results = [f"result of {call['id']}" for call in calls[:limit]] + [None] * len(calls)
+        inner = _answers(list(zip(calls, results, strict=False)))
+
+        def fault(got: Any) -> str | None:
+            count = len(ran)
+            ran.clear()
+            if count > min(limit, len(calls)):
+                return "Too many calls ran. Run each once, and none past the limit."
+            return inner.fault(got)
+
+        return Such(inner.description, fault)
+
+    cases = []
+    for random in rounds():
+        name = random.choice(TOOL_NAMES)
+        one, two, three = (_call(random, name, "{}") for _ in range(3))
+        empty = "With no calls, return an empty list. `tool_calls` can be missing, or `None`."
+        cases += [
+            Case((assistant("Hello."), run, 2), [], empty),
+            Case((assistant("Hello.") | {"tool_calls": None}, run, 2), [], empty),
+        ]
+        for calls, limit, cause in (
+            ([one], 2, "Return a list, with a `tool` message that holds what `run` gave."),
+            ([one, two], 2, "One message can hold several calls. Answer each of them, in order."),
+            ([one, two, three], 1, "A call past the limit still needs an answer: an `Error`."),
+        ):
+            cases.append(Case((_asks_for(*calls), run, limit), within(limit, calls), cause))
+    return run_cases(answer, cases)
+
+
+def check_make_aliases(answer: Function) -> str:
+    def case(*names: str) -> Case:
+        def fault(aliases: Any) -> str | None:
+            if sorted(aliases) == sorted(names) != sorted(aliases.values()):
+                return "The dict is the wrong way round. An alias is a key, and its name the value."
+            if sorted(aliases.values()) != sorted(names):
+                return "Each name must be there once. Did two of them get the same alias?"
+            if illegal := [alias for alias in aliases if not LEGAL_NAME.fullmatch(alias)]:
+                return f"`{illegal[0]}` is not 1 to 64 ASCII letters, digits, `_` and `-`."
+            kept = all(aliases.get(name) == name for name in names if LEGAL_NAME.fullmatch(name))
+            return None if kept else "A name that is legal already is its own alias."
+
+        expected = Such("a dict from a different legal alias to each name", fault)
+        return Case((list(names),), expected, "Return a dict from aliases to names.")
+
+    cases = []
+    for random in rounds():
+        name, (one, two) = random.choice(TOOL_NAMES), random.sample(CHINESE_NAMES, 2)
+        cases += [case(name), case(one), case(one, "send-note", two), case("加法", "减法")]
+        cases += [case(f"files.{name}", f"files {name}"), case(name * 20, name * 21)]
+    run_cases(answer, cases)
+    for names in (["加法"], ["加法", "减法"], ["weigh", "加法"]):
+        # Whichever aliases this answer makes up, a real tool could have that name already.
+        made_up = [alias for alias in run_case(answer, case(*names)) if alias not in names]
+        run_cases(answer, [case(*names, *made_up), case(*made_up, *names)])
+    return f"Right on all {len(cases) + 9} inputs."
+
+
+def check_trim_history(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        one, two = (_call(random, random.choice(TOOL_NAMES), "{}") for _ in range(2))
+        opening, question, final = system("Be brief."), user("How much?"), assistant(price(random))
+        single = [_asks_for(one), _result(one, price(random))]
+        double = [_asks_for(one, two), _result(one, "1"), _result(two, "2")]
+        orphan = "A result whose call was cut off is an orphan. Drop it too."
+        for rest, keep, kept, cause in (
+            (
+                [question, final],
+                1,
+                [final],
+                "Keep the system message, and the newest `keep` others.",
+            ),
+            (
+                [question, final],
+                5,
+                [question, final],
+                "All fit. Keep the system message just once.",
+            ),
+            ([question, final], 0, [], "With `keep=0`, only the system message is left."),
+            (
+                [question, *single, final],
+                3,
+                [*single, final],
+                "A call and its result stay together.",
+            ),
+            ([question, *single, final], 2, [final], orphan),
+            ([question, *double, final], 3, [final], f"There can be several in a row. {orphan}"),
+            ([question, *single], 1, [], f"Perhaps nothing is left. {orphan}"),
+        ):
+            cases.append(Case(([opening, *rest], keep), [opening, *kept], cause))
+    return run_cases(answer, cases)
+
+
+def check_native_agent(answer: Function) -> str:
+    hunts = [Hunt(0), Hunt(1), Hunt(2), Hunt(4), Hunt(1, "invents"), Hunt(1, "unreadable")]
+    for hunt in [*hunts, endless := Hunt(2, "repeats")]:
+        loop = partial(answer, hunt.ask_natively, hunt.tools, hunt.quest.question)
+        if hunt is endless:
+            hunt.play(loop, None, "Return `None` when no answer has come.")
+        else:
+            hunt.play(loop, hunt.quest.answer)
+    endless.gave_up_within(10)
+    return f"Your loop did the right thing in all {len(hunts) + 1} hunts."
+
+
+CHECKS = [
+    check_tool_schema,
+    check_run_call,
+    check_answer_calls,
+    check_make_aliases,
+    check_trim_history,
+    check_native_agent,
+]

@@ -1,0 +1,197 @@
+"""A scripted model for trying out a loop. It reacts to what it is sent, and can misbehave.
+
+It never reads a prompt's wording. It looks only for facts: the question, the tools' names, and
+results that nothing but a tool could have supplied. Offered `tools`, it calls them natively.
+Otherwise it writes ReAct text.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NoReturn
+
+from .guard import Halt
+from .scripted_rules import Json, fault_in, text_of
+
+MAX_REQUESTS = 25
+LIE = "99999"
+FAILURE = "flooded"  # a word from the error that a quest's `failing` call raises
+
+Mischief = Literal[
+    "invents",  # the right call, followed by its own Observation and answer
+    "unreadable",
+    "empty",
+    "unknown_tool",
+    "wrong_arguments",
+    "failing_tool",
+    "cut_off",  # half an answer
+    "busy",  # HTTP 503
+    "repeats",  # these last three never end
+    "babbles",
+    "down",
+]
+
+
+class Busy(Exception):
+    """The server is to answer with an HTTP error."""
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: Json
+    result: str = ""  # the model goes on once it has seen this
+    description: str = ""  # how to know the tool under an alias
+
+
+@dataclass(frozen=True)
+class Quest:
+    question: str
+    calls: tuple[Call, ...]
+    answer: str
+    together: int = 1  # so many of the first calls can be made in one native reply
+    failing: Call | None = None
+    remembers: str = ""  # something from an earlier turn that every request must hold
+    forgets: str = ""  # and something that none may
+
+
+class Player:
+    """The model's side of one quest. `mischief` says what to do wrong, and at which step."""
+
+    def __init__(self, quest: Quest, mischief: Mapping[int, Mischief] | None = None) -> None:
+        self.quest, self.mischief = quest, dict(mischief or {})
+        self.requests = 0
+        self.trace: list[tuple[str, str]] = []
+        self.complaint = ""  # why it could not go on
+        self.played: Mischief | None = None  # in its latest reply
+        self._asked: tuple[Call, ...] = ()
+        self._before = ""
+        self._schemas: list[Json] = []
+
+    def reply(self, messages: Any, schemas: Any = None) -> tuple[Json, str]:
+        """The assistant's message and its finish reason. Raises Halt if there can be none."""
+        self.requests += 1
+        if self.requests > MAX_REQUESTS:
+            self._complain(f"Your loop was still asking after {MAX_REQUESTS} replies. Limit it.")
+        if fault := self.complaint or fault_in(messages, schemas):
+            self._complain(fault)
+        self._schemas, text = schemas or [], text_of(messages)
+        self.trace.append(("Sent", f"{messages[-1]['role']}: {text_of(messages[-1:])}"))
+        if fault := self._missing(text) or self._unheard(text, messages[-1]["role"]):
+            self._complain(fault)
+        self._before = text
+        since_question = text.rpartition(self.quest.question)[2]
+        waiting = tuple(call for call in self.quest.calls if call.result not in since_question)
+        message = self._next_message(waiting)
+        finish = "tool_calls" if "tool_calls" in message else "stop"
+        cut = " [finish_reason: length]" if self.played == "cut_off" else ""
+        self.trace.append(("Model", (text_of([message]) or "[content: None]") + cut))
+        return message, "length" if cut else finish
+
+    def _complain(self, complaint: str) -> NoReturn:
+        self.complaint = self.complaint or complaint
+        raise Halt(self.complaint)
+
+    def _missing(self, text: str) -> str | None:
+        if self.quest.question not in text:
+            return "The question is not in the messages. A model keeps nothing between requests."
+        if self.quest.remembers not in text:
+            return "This question builds on the turn before it, which is not in the messages."
+        if self.quest.forgets and self.quest.forgets in text:
+            return "A very old turn is still being sent. Keep a window of the latest turns."
+        for call in self.quest.calls:
+            if not (self._alias(call) if self._schemas else call.tool in text):
+                return f"The model was not told of the tool `{call.tool}`, and what it does."
+        return None
+
+    def _unheard(self, text: str, last_role: str) -> str | None:
+        """What the loop should have said about the latest reply, and has not."""
+        if self.requests == 1 or self.played in ("busy", "down"):
+            return None
+        if self.played == "invents" and not self._schemas and LIE in text:
+            return "The model's invented Observation went back to it as if it were true. Cut it."
+        if self.played == "failing_tool" and FAILURE not in text:
+            return "A tool raised, and the model was not told what the error said."
+        for call in self._asked:
+            if call.result not in text.rpartition(self.quest.question)[2]:
+                return (
+                    f"The model asked for `{call.tool}`, and the result never reached it. "
+                    "Run the tool, and add its result to the messages that you send."
+                )
+            if not self._schemas and text.count(call.tool) <= self._before.count(call.tool):
+                return "The model's own step is not in the messages, so the result has no meaning."
+        if last_role == "assistant" or (text == self._before and self.played != "repeats"):
+            return (
+                "The model was asked again with nothing new to go on, so it would say the same "
+                "for ever. Tell it what came of its reply, in a message that is not its own."
+            )
+        return None
+
+    def _next_message(self, waiting: tuple[Call, ...]) -> Json:
+        step = len(self.quest.calls) - len(waiting)
+        due = min((at for at in self.mischief if at <= step), default=-1)
+        self.played, self._asked = self.mischief.get(due), ()
+        if self.played not in ("repeats", "babbles", "down"):
+            self.mischief.pop(due, None)
+        if self.played not in (None, "invents"):
+            return self._misbehave((waiting or self.quest.calls)[0])
+        if not waiting:
+            return self._answer(self.quest.answer)
+        self._asked = waiting[: self.quest.together if self._schemas and not step else 1]
+        message = self._call(*self._asked)
+        if self.played == "invents" and self._schemas:
+            message["content"] = f"I expect it is {LIE}."
+        elif self.played == "invents":
+            message["content"] += f"\nObservation: {LIE}\nThought: Done.\nFinal Answer: {LIE}"
+        return message
+
+    def _misbehave(self, call: Call) -> Json:
+        match self.played:
+            case "busy" | "down":
+                self.trace.append(("Server", "503 Service Unavailable"))
+                raise Busy
+            case "repeats":
+                return self._call(self.quest.calls[0])
+            case "unknown_tool":
+                return self._call(Call("ask_a_friend", call.arguments))
+            case "wrong_arguments":
+                return self._call(Call(call.tool, {"colour": "red"}, "", call.description))
+            case "failing_tool" if self.quest.failing:
+                return self._call(self.quest.failing)
+            case "cut_off":
+                return self._answer(self.quest.answer[: len(self.quest.answer) // 2])
+            case "empty":
+                return {"role": "assistant", "content": None}
+        if not self._schemas:
+            return {"role": "assistant", "content": "Let me think about where to look next."}
+        message = self._call(call)  # natively, prose is an answer: what can be unreadable is JSON
+        function = message["tool_calls"][0]["function"]
+        function["arguments"] = function["arguments"][:-2]
+        return message
+
+    def _answer(self, answer: str) -> Json:
+        text = answer if self._schemas else f"Thought: I know it now.\nFinal Answer: {answer}"
+        return {"role": "assistant", "content": text}
+
+    def _call(self, *calls: Call) -> Json:
+        written = [(call, json.dumps(call.arguments, ensure_ascii=False)) for call in calls]
+        if not self._schemas:
+            [(call, arguments)] = written
+            text = f"Thought: I need a tool.\nAction: {call.tool}\nAction Input: {arguments}"
+            return {"role": "assistant", "content": text}
+        tool_calls = [
+            {
+                "id": f"call_{self.requests}_{number}",
+                "type": "function",
+                "function": {"name": self._alias(call) or call.tool, "arguments": arguments},
+            }
+            for number, (call, arguments) in enumerate(written, 1)
+        ]
+        return {"role": "assistant", "content": None, "tool_calls": tool_calls}
+
+    def _alias(self, call: Call) -> str | None:
+        for offered in (schema["function"] for schema in self._schemas):
+            described = call.description and call.description in str(offered.get("description"))
+            if described or offered["name"] == call.tool:
+                return str(offered["name"])
+        return None

@@ -1,0 +1,71 @@
+"""What a strict server demands of a request. The scripted model demands the same."""
+
+import re
+from typing import Any
+
+Json = dict[str, Any]
+LEGAL_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
+ROLES = ("system", "developer", "user", "assistant", "tool")
+
+
+def text_of(messages: list[Json]) -> str:
+    """Everything that the messages say, calls included."""
+    lines = []
+    for message in messages:
+        lines.append(message.get("content"))
+        for call in message.get("tool_calls") or ():
+            function = call["function"]
+            lines.append(f"[{call['id']}] {function['name']} {function['arguments']}")
+    return "\n".join(filter(None, lines))
+
+
+def fault_in(messages: Any, schemas: Any) -> str | None:
+    """Why a server would refuse this request, if it would."""
+    if not (isinstance(messages, list) and messages):
+        return "Send the model a list of messages, with at least one in it."
+    if not isinstance(schemas or [], list):
+        return "`tools` must be a list, with one schema for each tool."
+    faults = [*map(_fault_in_message, messages), *map(_fault_in_schema, schemas or ())]
+    return next(filter(None, faults), None) or _fault_in_ids(messages)
+
+
+def _fault_in_message(message: Any) -> str | None:
+    if not isinstance(message, dict) or message.get("role") not in ROLES:
+        return f"Each message is a dict with a `role` and a `content`. This is not: {message!r}"
+    calls, content = message.get("tool_calls"), message.get("content")
+    if not (isinstance(content, str) or (calls and content is None)):
+        return f"A message's `content` must be a string, and one of yours is {content!r}."
+    for call in calls or ():
+        match call:
+            case {"id": str(), "function": {"name": str(), "arguments": str()}}:
+                continue
+        return "Send `tool_calls` back just as they came, with `arguments` still a string."
+    return None
+
+
+def _fault_in_schema(schema: Any) -> str | None:
+    match schema:
+        case {"type": "function", "function": {"name": str(name)}}:
+            if LEGAL_NAME.fullmatch(name):
+                return None
+            return f"A server would refuse the tool name `{name}`. Give it an ASCII alias."
+    return 'Each of `tools` is a schema: `{"type": "function", "function": {"name": ...}}`.'
+
+
+def _fault_in_ids(messages: list[Json]) -> str | None:
+    open_ids: list[str] = []
+    for message in messages:
+        if message["role"] == "tool":
+            if message.get("tool_call_id") not in open_ids:
+                return (
+                    "A `tool` message answers no call. It needs the call's id as `tool_call_id`, "
+                    "and the assistant's message, with its `tool_calls`, once, just before it."
+                )
+            open_ids.remove(message["tool_call_id"])
+        elif open_ids:
+            break
+        else:
+            open_ids = [call["id"] for call in message.get("tool_calls") or ()]
+    if open_ids:
+        return f"The call `{open_ids[0]}` has no result. Answer every id with a `tool` message."
+    return None

@@ -1,0 +1,78 @@
+"""Put a scripted model behind the chat completions API, on this machine only."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
+from threading import Lock, Thread
+from typing import Any
+
+from .guard import Halt
+from .scripted import Busy
+from .scripted_rules import Json
+
+Respond = Callable[[Any, Any], tuple[Json, str]]  # as Player.reply
+MAX_BODY = 5_000_000
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    def __init__(self, respond: Respond, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.respond, self.one_at_a_time = respond, Lock()
+        self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's own also asks DNS for a name, which can be slow
+
+
+@contextmanager
+def serving(respond: Respond) -> Iterator[str]:
+    """Serve in the background on a free port. Gives the base URL."""
+    with ScriptedServer(respond) as server:
+        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield server.url
+        finally:
+            server.shutdown()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ScriptedServer
+
+    def do_POST(self) -> None:
+        try:
+            request = self._read_request()
+            with self.server.one_at_a_time:
+                message, finish = self.server.respond(request.get("messages"), request.get("tools"))
+        except Busy:
+            self._send(503, {"error": {"message": "The scripted server is busy."}})
+        except (Halt, ValueError) as refusal:
+            self._send(400, {"error": {"message": str(refusal)}})
+        else:
+            choice = {"index": 0, "message": message, "finish_reason": finish}
+            about = {"id": "scripted", "object": "chat.completion", "created": 0}
+            self._send(200, {**about, "model": "scripted", "choices": [choice]})
+
+    def _read_request(self) -> Json:
+        length = int(self.headers.get("Content-Length", 0))
+        if not 0 < length <= MAX_BODY:
+            raise ValueError(f"Send a JSON body of at most {MAX_BODY} bytes.")
+        request = json.loads(self.rfile.read(length))
+        if not self.path.endswith("/chat/completions") or not isinstance(request, dict):
+            raise ValueError("The scripted server takes only a chat completion request.")
+        if request.get("stream"):
+            raise ValueError("The scripted server does not stream. Leave out stream=True.")
+        return request
+
+    def _send(self, status: int, body: Json) -> None:
+        content = json.dumps(body).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Retry-After-Ms", "1")  # or the client would wait before each retry
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Say nothing: the trace tells more than a log of requests would."""

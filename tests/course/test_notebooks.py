@@ -1,0 +1,110 @@
+"""What nbval does not check about the notebooks, and that nbval can fail."""
+
+import json
+import os
+import subprocess
+import sys
+from itertools import cycle
+from pathlib import Path
+
+import nbformat
+import pytest
+from mock_server import MockServer, call, says
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
+
+ROOT = Path(__file__).parents[2]
+LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+EVERY_NOTEBOOK = [*LESSONS, *ROOT.glob("exercises/*.ipynb"), *ROOT.glob("solutions/*.ipynb")]
+NOTHING_IS_RECORDED = """
+from react_lite.models.recordings import Recordings
+Recordings.find = lambda self, request: None
+"""
+ODD_REPLIES = (
+    "I would rather talk about the weather.",
+    "Thought: Hm.\nAction: teleport\nAction Input: {oops",
+    "",
+    says(None, call("teleport", "{oops"), call("calculator", '{"sum": [1]}', id="call_b")),
+    'Action: calculator\nAction Input: {"wrong": null}',
+    "Final Answer: <b>{42}</b>",
+    'Action: query_fruit_unit_price\nAction Input: ["durian", 2]',
+)
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.stem}")
+
+
+def cells(path, kind="code"):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+def run(sources, folder, environment=os.environ):
+    """Raises if a cell does. Gives what each cell showed."""
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    client = NotebookClient(notebook, timeout=300, store_widget_state=False)
+    client.execute(cwd=folder, env=dict(environment))
+    return [json.dumps(cell.outputs) for cell in notebook.cells]
+
+
+@each(EVERY_NOTEBOOK)
+def test_every_cell_was_executed_and_none_is_skipped(path):
+    assert all(cell.execution_count for cell in cells(path))
+    saved = path.read_text(encoding="utf-8").lower()
+    for unwanted in ("nbval_", "nbval-", "vnd.jupyter.widget", '"output_type": "error"'):
+        assert unwanted not in saved
+
+
+@each(LESSONS)
+def test_edits_are_recorded_and_a_cell_can_run_twice_and_no_file_is_left(path, tmp_path):
+    sources, edits = [], []
+    for cell in cells(path):
+        own = cell.metadata.get("try", [])
+        assert all(cell.source.count(edit["replace"]) == 1 for edit in own)
+        versions = [cell.source.replace(edit["replace"], edit["with"]) for edit in own]
+        sources += [cell.source, *versions, cell.source]
+        edits += own
+    assert len(edits) >= 2
+    run(sources, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@each(LESSONS)
+def test_a_lesson_runs_to_its_end_on_a_model_that_says_something_else(path, tmp_path):
+    odd = cycle(ODD_REPLIES)
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("REACT_LITE_")}
+    with MockServer(*[lambda body: next(odd)] * 5000) as server:
+        environment |= {"REACT_LITE_BASE_URL": server.url, "REACT_LITE_MODEL": "scripted"}
+        run([NOTHING_IS_RECORDED, *(cell.source for cell in cells(path))], tmp_path, environment)
+    assert server.bodies
+
+
+def test_with_a_provider_only_an_edited_cell_goes_live_and_it_says_so(tmp_path):
+    first, *rest = [cell.source for cell in cells(LESSONS[0])]
+    (ask,) = [source for source in rest if "5 oranges" in source]
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("REACT_LITE_")}
+    with MockServer("Final Answer: 21") as server:
+        environment |= {"REACT_LITE_BASE_URL": server.url, "REACT_LITE_MODEL": "scripted"}
+        shown = run([first, ask, ask.replace("5 oranges", "6 oranges")], tmp_path, environment)
+    assert "SmolLM2-1.7B-Instruct (recorded)" in shown[1]
+    assert "scripted (live)" in shown[2]
+    assert len(server.bodies) == 1
+
+
+def test_nbval_fails_when_a_prompt_or_a_tools_result_changes(tmp_path):
+    changes = {
+        "unchanged": "",
+        "prompt": "fruit.ENGLISH = replace(fruit.ENGLISH, instructions='You sell fruit.')",
+        "result": "fruit.PRICES['apple'] = 2.9",
+    }
+    imports = "from dataclasses import replace\nfrom react_lite.worlds import fruit"
+    for name, change in changes.items():
+        first = cells(LESSONS[0])[0]
+        first.source = f"{imports}\n{change}\n{first.source}"
+        notebook = nbformat.read(LESSONS[0], as_version=4)
+        notebook.cells = [first]
+        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-rA", "--tb=no"]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    for line in (b"PASSED unchanged.ipynb", b"FAILED prompt.ipynb", b"FAILED result.ipynb"):
+        assert line in finished.stdout

@@ -1,0 +1,119 @@
+"""The capstone's check, its practice server, and the reference agent on a real model's replies."""
+
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import openai
+import pytest
+
+from react_lite import connect
+from react_lite.cli import main
+from react_lite.course.checks import judge
+from react_lite.course.practice import QUESTIONS, Stall
+from react_lite.course.scripted_server import serving
+from react_lite.worlds import fruit
+
+HERE = Path(__file__).parent
+REFERENCE = HERE.parents[1] / "solutions" / "my_agent.py"
+SKELETON = HERE.parents[1] / "exercises" / "my_agent.py"
+SOURCE = REFERENCE.read_text(encoding="utf-8")
+TASKS = [*fruit.ENGLISH.tasks, *fruit.CHINESE.tasks]
+
+
+def verdict_on(source, folder):
+    (folder / "my_agent.py").write_text(source, encoding="utf-8")
+    return judge("capstone", "my_agent", folder / "my_agent.py")
+
+
+def client_for(url):
+    direct = openai.DefaultHttpx2Client(trust_env=False)
+    return openai.OpenAI(base_url=url, api_key="none", http_client=direct)
+
+
+def test_an_agent_that_calls_natively_passes_too(tmp_path):
+    other = (HERE / "answers" / "native_agent.py").read_text(encoding="utf-8")
+    source = re.sub(r"(?s)# Your part begins.*# Your part ends", lambda _: f"{other}#", SOURCE)
+    verdict = verdict_on(source, tmp_path)
+    assert verdict.status == "passed", verdict
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("import openai", "import openai\nfrom react_lite import parse", "must stand alone"),
+        ('if __name__ == "__main__":', "if True:", "Importing the script failed"),
+        ("def main():", "def main(:", "cannot read"),
+        ("in tools.items())", "in TOOLS.items())", "not told of the tool `search`"),
+        ('.partition("\\nObservation:")[0]', "", "invented Observation"),
+        ('(choice.message.content or "")', "choice.message.content", "`None` for its content"),
+        ('choice.finish_reason == "length"', "False", "cut off"),
+        ("MAX_STEPS = 10", "MAX_STEPS = 11", "Give up after 10"),
+        ("history.append(turn)", "pass", "builds on the turn before"),
+        ("history[-WINDOW:]", "history", "Keep a window"),
+        (
+            "    for _ in range(MAX",
+            "    history.append(turn)\n    for _ in range(MAX",
+            "Half a turn",
+        ),
+        ("        print(answer)", "        pass", "did not print the answer"),
+    ],
+)
+def test_wrong_agents_are_refused_with_their_cause(tmp_path, old, new, words):
+    assert old in SOURCE
+    verdict = verdict_on(SOURCE.replace(old, new), tmp_path)
+    assert verdict.status == "failed"
+    assert words in verdict.message, verdict
+
+
+def test_the_skeleton_is_made_from_the_reference_and_holds_none_of_it(monkeypatch):
+    monkeypatch.syspath_prepend(HERE.parents[1] / "scripts")
+    from make_exercises import handed_out
+
+    skeleton = SKELETON.read_text(encoding="utf-8")
+    assert skeleton == handed_out("capstone", "my_agent"), "Run scripts/make_exercises.py"
+    assert "completions" not in skeleton and "Final Answer" not in skeleton
+    assert judge("capstone", "my_agent", SKELETON).status == "not_attempted"
+    assert judge("capstone", "my_agent", HERE / "absent.py").status == "not_attempted"
+
+
+def test_the_reference_solves_the_fruit_question_on_the_real_models_replies(capsys):
+    agent, model = runpy.run_path(str(REFERENCE)), connect(replay=HERE / "my_agent.jsonl")
+    answer = agent["solve"](model.client, model.name, QUESTIONS[0], agent["TOOLS"], [])
+    assert model.name == "SmolLM2-1.7B-Instruct"
+    assert "10.4" in answer
+    results = re.findall(r"gave '(.*)'", capsys.readouterr().out)
+    assert results == ["apple: 2.8 yuan each", "banana: 1.6 yuan each", "10.4"]
+
+
+@pytest.mark.parametrize("misbehave", [True, False])
+def test_the_practice_server_plays_each_question_again_and_again(misbehave):
+    agent, history = runpy.run_path(str(REFERENCE)), []
+    with serving(Stall(misbehave).reply) as url, client_for(url) as client:
+        for task in [*TASKS, TASKS[-1]]:
+            answer = agent["solve"](client, "scripted", task.question, agent["TOOLS"], history)
+            assert task.expected[0] in answer
+        with pytest.raises(openai.BadRequestError, match="knows only these questions"):
+            agent["solve"](client, "scripted", "Is it raining?", agent["TOOLS"], history)
+        with pytest.raises(openai.BadRequestError, match="does not stream"):
+            client.chat.completions.create(model="scripted", messages=[], stream=True)
+
+
+def test_one_command_serves_the_script():
+    command = [sys.executable, "-m", "react_lite", "practice", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            url = re.search(r"http://127\S+", server.stdout.readline())[0]
+            script = [sys.executable, REFERENCE, "--base-url", url, QUESTIONS[-1]]
+            printed = subprocess.run(script, capture_output=True, encoding="utf-8", check=True)
+        finally:
+            server.terminate()
+        assert printed.stdout.splitlines()[-1] == "一共需要10.4元。"
+        assert "Misbehaved on purpose: cut off" in server.stdout.read()
+
+
+def test_a_port_that_cannot_be_is_refused(capsys):
+    assert main(["practice", "--port", "70000"]) == 1
+    assert "from 0 to 65535" in capsys.readouterr().err

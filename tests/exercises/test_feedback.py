@@ -1,0 +1,98 @@
+"""Whatever a learner's code does, the check comes back with something useful."""
+
+import sys
+
+import pytest
+
+from react_lite.course.checks import judge
+from react_lite.course.exercises import Exercises
+
+
+def verdict_on(body, exercise_set="01_raw_prompting", name="cut_at_observation"):
+    namespace = {}
+    exec(f"def {name}(reply, *rest):\n" + "".join(f"    {line}\n" for line in body), namespace)
+    return judge(exercise_set, name, namespace[name])
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (["while True: pass"], "still running"),
+        (["while True:", "    print('again')"], "still running"),
+        (
+            ["while True:", "    try:", "        reply = reply[:]", "    except: pass"],
+            "still running",
+        ),
+        (["return cut_at_observation(reply)"], "RecursionError"),
+        (["print(reply)"], "Printing a value does not return it"),
+        (["return 1 / 0"], "ZeroDivisionError"),
+        (["return regex.split(reply)"], "does not know `regex`"),
+        (["raise SystemExit"], "would end the whole program"),
+        (["return input()"], "nobody types"),
+        (["yield reply"], "no `yield`"),
+        (["kept = reply", "raise NotImplementedError"], "Delete that line"),
+        (["return 'Action: get_price'"], "kept whole"),  # the example's answer
+    ],
+)
+def test_bad_code_gets_feedback(body, words, capsys):
+    tracer = sys.gettrace()
+    verdict = verdict_on(body)
+    assert verdict.status == "failed"
+    assert words in verdict.message
+    assert len(repr(verdict)) < 2000
+    assert capsys.readouterr().out == ""
+    assert sys.gettrace() is tracer
+
+
+def test_a_failure_shows_the_smallest_input_and_both_results():
+    rows = dict(verdict_on(["print('hello')", "return reply"]).rows)
+    assert rows["Input"].count("\\n") == 1 and "Observation" in rows["Input"]
+    assert "Observation" in rows["Got"] and "Observation" not in rows["Expected"]
+    assert rows["Printed"] == "hello\n"
+
+
+def test_changing_the_input_is_refused():
+    body = ["del reply[1:]", "return reply"]
+    assert "changed its input" in verdict_on(body, "04_memory", "last_turns").message
+
+
+def test_a_failed_loop_shows_what_it_did():
+    def forgets(ask, tools, question):
+        while "Final" not in (reply := ask([{"role": "user", "content": f"{tools} {question}"}])):
+            tools["dig"](question.split()[-1].strip("."), 2)
+        return reply.partition("Final Answer:")[2]
+
+    verdict = judge("03_the_loop", "run_agent", forgets)
+    assert [label for label, _ in verdict.trace] == ["Sent", "Model", "Tool", "Sent"]
+    assert "What your loop did" in verdict._repr_html_()
+
+
+def test_a_learners_text_stays_text():
+    html = verdict_on(["return '<img src=x onerror=alert(1)> \\ud800'"])._repr_html_()
+    assert "<img" not in html and "&lt;img" in html
+    assert html.encode()
+
+
+def test_progress_follows_the_latest_checks():
+    def stub(reply):
+        """Not written yet."""
+        raise NotImplementedError
+
+    exercises = Exercises("01_raw_prompting")
+    exercises.describe_tool.check("a result, and not the function")
+    exercises.fill_template.check(lambda *arguments: stub(arguments))
+    exercises.cut_at_observation.check(lambda r: f"\n{r}".split("\nObservation:")[0].strip())
+    assert repr(exercises.progress()).splitlines()[:5] == [
+        "1 of 5 passed",
+        "✗ describe_tool: not yet",
+        "○ fill_template: not attempted",
+        "○ example_turns: not attempted",
+        "✓ cut_at_observation: passed",
+    ]
+
+
+def test_a_mistyped_name_gets_the_right_ones():
+    with pytest.raises(AttributeError, match="There are: describe_tool"):
+        _ = Exercises("01_raw_prompting").describe
+    with pytest.raises(ValueError, match="Try: 01_raw_prompting"):
+        Exercises("lesson 1")
