@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from . import limits
-from .dialects import Dialect, Prompt, choose_dialect
+from .dialects import Dialect, Message, Prompt, choose_dialect
 from .events import Action, Event, Observation, Question, Reply
 from .memory import Memory
 from .models import Model, OnToken
@@ -77,6 +77,10 @@ class Agent:
         events = self.dialect.read(reply, self.tools)
         self._last_read = (reply, events)
         return run.then(events[0])
+
+    def messages(self, run: Run) -> list[Message]:
+        """The conversation that the model would be sent next, with the author of each part."""
+        return self.dialect.messages(self.prompt, run)
 
     def _rest_of_reply(self, run: Run) -> Event | None:
         """One reply can hold several events, such as a thought and then an action."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..agent import Agent
 from ..events import Event
-from ..models import Model
+from ..models import Model, ScriptedModel
 from ..tools import Tool
 
 
@@ -37,6 +37,11 @@ class World:
             "examples": self.examples,
         }
         return Agent(model, **usual | changes)
+
+    def first_messages(self, question: str, **changes: Any) -> list[dict[str, Any]]:
+        """What this world's agent sends to begin a run: its rules, its examples, the question."""
+        agent = self.agent(ScriptedModel([]), **changes)
+        return [message.to_json() for message in agent.messages(agent.start(question))]
 
     def __repr__(self) -> str:
         return f"<World {self.name}: {', '.join(tool.name for tool in self.tools)}>"

@@ -46,7 +46,7 @@ def test_an_agent_that_calls_natively_passes_too(tmp_path):
         ("import openai", "import openai\nfrom react_lite import parse", "must stand alone"),
         ('if __name__ == "__main__":', "if True:", "Importing the script failed"),
         ("def main():", "def main(:", "cannot read"),
-        ("in tools.items())", "in TOOLS.items())", "not told of the tool `search`"),
+        ("in tools.items())", "in TOOLS.items())", "not told of the tool `dig`"),
         ('.partition("\\nObservation:")[0]', "", "invented Observation"),
         ('(choice.message.content or "")', "choice.message.content", "`None` for its content"),
         ('choice.finish_reason == "length"', "False", "cut off"),

@@ -1,0 +1,95 @@
+"""Checks for lab 7: joining a plan's steps, spotting invented numbers, and trying again."""
+
+from dataclasses import dataclass
+
+from ..cases import Case, Function, Raises, run_cases
+from .inputs import THINGS, price, rounds
+
+
+def check_fill_references(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        one, two = price(random), random.choice(THINGS)
+        many = [f"{number}{two}" for number in range(21, 33)]
+        missing = "Raise a `ValueError` for a step that has no answer. There is no step 0."
+        for step, answers, expected, cause in (
+            ("#1", [one], one, "Steps count from 1, and lists from 0."),
+            (f"Buy a {two}.", [], f"Buy a {two}.", "A step with no reference stays as it is."),
+            ("#2, #1, #2", [one, two], f"{two}, {one}, {two}", "Replace every reference."),
+            ("#12 or #1", many, f"{many[11]} or {many[0]}", "A number can have two digits."),
+            ("Find #1", ["room #2", two], "Find room #2", "Leave a `#2` inside an answer alone."),
+            ("Add #2", [one], Raises(), missing),
+            ("Add #0", [one], Raises(), missing),
+        ):
+            cases.append(Case((step, answers), expected, cause))
+    return run_cases(answer, cases)
+
+
+def check_ungrounded(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        a, b = random.sample(range(2, 90), 2)
+        cost = f"{random.randrange(100, 200)}.5"
+        said = ("answer", f"{a}")
+        for events, expected, cause in (
+            ([said], [a], "A number in the answer that nothing gave is ungrounded."),
+            ([("action", f"{a}")], [a], "Check the numbers in actions too."),
+            ([("answer", f"共{cost}元")], [float(cost)], "A number with decimals is one number."),
+            ([("question", f"{a}?"), said], [], "The question grounds its numbers."),
+            ([("observation", f"{a}.0"), said], [], "Compare numbers as floats, and not as text."),
+            ([("observation", f"1{a}"), said], [a], "Compare whole numbers, and not their digits."),
+            ([("thought", f"{a}, {b}"), said], [a], "A thought is neither checked nor trusted."),
+            ([("answer", f"{a}, {b} and {a}")], [a, b], "List each once, in order."),
+            ([("answer", f"{b}, {a} and {b}")], [b, a], "List each once, in order."),
+            (
+                [("action", f"{a}"), ("observation", f"{a}"), said],
+                [a],
+                "An observation grounds only what comes after it.",
+            ),
+        ):
+            cases.append(Case((events,), [float(number) for number in expected], cause))
+    return run_cases(answer, cases)
+
+
+@dataclass(frozen=True, repr=False)
+class Attempt:
+    """A scripted try: its answer depends on how many notes it is given."""
+
+    answers: tuple[str, ...]
+
+    def __call__(self, notes: list[str]) -> str:
+        return self.answers[min(len(notes), len(self.answers) - 1)]
+
+    def __repr__(self) -> str:
+        return f"<answers {', '.join(map(repr, self.answers))} when given 0, 1, ... notes>"
+
+
+@dataclass(frozen=True, repr=False)
+class Accepts:
+    right: str
+
+    def __call__(self, answer: str) -> str | None:
+        return None if answer == self.right else f"No tool gave {answer}."
+
+    def __repr__(self) -> str:
+        return f"<passes only {self.right!r}, and its note names any other answer>"
+
+
+def check_with_retries(answer: Function) -> str:
+    cases = []
+    for random in rounds():
+        right, a, b = map(str, random.sample(range(10, 99), 3))
+        for answers, tries, expected, cause in (
+            ((right,), 1, right, "Return the first answer that passes."),
+            ((right, a), 3, right, "Stop at the first answer that passes."),
+            ((a, right), 2, right, "Give the check's note to the next attempt."),
+            ((a, b, right), 3, right, "Pass all the notes so far, and not only the latest."),
+            ((a, b, right), 2, None, "After `tries` attempts, give up and return `None`."),
+            ((a, a, right), 5, None, "Give up when a note is one that you already have."),
+            ((a, b, a, right), 5, None, "Give up when a note is any that you already have."),
+        ):
+            cases.append(Case((Attempt(answers), Accepts(right), tries), expected, cause))
+    return run_cases(answer, cases)
+
+
+CHECKS = [check_fill_references, check_ungrounded, check_with_retries]
