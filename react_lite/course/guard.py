@@ -7,12 +7,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
 from unittest.mock import patch
 
-MAX_LINES = 200_000  # counting lines gives the same verdict on a fast machine and a slow one
+MAX_STEPS = 500_000  # counting steps gives the same verdict on a fast machine and a slow one
 MAX_SECONDS = 20  # for a loop that sleeps
 MAX_PRINTED = 1000
 LIBRARIES = (
@@ -35,6 +36,7 @@ class Outcome:
     endless: bool
 
 
+@cache
 def is_learners(filename: str) -> bool:
     return not filename.startswith(LIBRARIES) and "site-packages" not in filename
 
@@ -56,7 +58,7 @@ def run_guarded(work: Callable[[], Any]) -> Outcome:
 
 class _Budget:
     def __init__(self) -> None:
-        self.lines = 0
+        self.steps = 0
         self.deadline = time.monotonic() + MAX_SECONDS
         self.spent = False
         self.watching = True
@@ -64,9 +66,10 @@ class _Budget:
     def trace(self, frame: FrameType, event: str, arg: object) -> Any:
         if not (self.watching and is_learners(frame.f_code.co_filename)):
             return None
-        if event == "line":
-            self.lines += 1
-            if self.lines > MAX_LINES or time.monotonic() > self.deadline:
+        frame.f_trace_opcodes = True  # `while True: pass` never reaches a new line
+        if event in ("line", "opcode"):
+            self.steps += 1
+            if self.steps > MAX_STEPS or time.monotonic() > self.deadline:
                 self.spent = True
                 raise _OutOfBudget(self)
         return self.trace
