@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 MAX_STEPS = 500_000  # counting steps gives the same verdict on a fast machine and a slow one
 MAX_SECONDS = 20  # for a loop that sleeps
-MAX_PRINTED = 1000
+MAX_PRINTED = 400
 LIBRARIES = (
     "<frozen",
     str(Path(__file__).parent.parent),

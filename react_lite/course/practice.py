@@ -41,11 +41,11 @@ class Stall:
             raise Halt(fault)
         text = text_of(messages)
         question = max(QUESTIONS, key=text.rfind)
-        if question not in text:
+        quest, since = fruit_quest(question), text.rpartition(question)[2]
+        if question not in text or quest.answer in since:  # or it is only in the history
             raise Halt(f"This is a script, which knows only these questions: {QUESTIONS}")
-        quest = fruit_quest(question)
         just_asked = question in text_of(messages[-1:])
-        has_begun = not just_asked or quest.calls[0].result in text.rpartition(question)[2]
+        has_begun = not just_asked or quest.calls[0].result in since
         if not (has_begun and self.player and self.player.quest == quest):
             self.player = Player(quest, self.mischief)
         return self.player.reply(messages, schemas)

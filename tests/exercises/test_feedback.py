@@ -52,8 +52,13 @@ def test_a_failure_shows_the_smallest_input_and_both_results():
 
 
 def test_changing_the_input_is_refused():
-    body = ["del reply[1:]", "return reply"]
-    assert "changed its input" in verdict_on(body, "04_memory", "last_turns").message
+    def last_turns(messages, count):
+        starts = [i for i, m in enumerate(messages) if m["content"].startswith("Question:")]
+        starts = [i for i in starts if messages[i]["role"] == "user"]
+        del messages[1 : [*starts, len(messages)][max(len(starts) - count, 0)]]
+        return messages
+
+    assert "changed its input" in judge("04_memory", "last_turns", last_turns).message
 
 
 def test_a_failed_loop_shows_what_it_did():

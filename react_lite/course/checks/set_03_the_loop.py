@@ -161,6 +161,7 @@ def check_run_with_limit(answer: Function) -> str:
         )
         if not enough and hunt.player.requests != limit:
             hunt.refuse(
+                f"With `max_steps={limit}`, the model replies just that many times. "
                 "Every reply is one step, whatever it holds.",
                 [("Expected", f"{limit} requests"), ("Got", f"{hunt.player.requests} requests")],
             )

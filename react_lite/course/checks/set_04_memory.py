@@ -216,10 +216,12 @@ def check_choose_memory(answer: Function) -> str:
     for random in rounds():
         small, big = random.randrange(20, 30), random.randrange(50, 70)
         even, peaked = [small] * 4, [small, big, big, small, small]
+        exactly = "A memory that uses up the budget exactly still fits."
         worst = "It must fit at its fullest, which may be in the middle of the conversation."
         for sizes, reach, budget, expected, cause in (
             (even, 2, 5 * small, "buffer", "When everything fits, keep everything."),
-            (even, 2, 4 * small, "buffer", "A memory that uses up the budget exactly still fits."),
+            (even, 2, 4 * small, "buffer", exactly),
+            (even, 2, 2 * small, "window", exactly),
             (even, 2, 3 * small, "window", "The buffer is too big, and `reach` turns fit."),
             (even, 3, 2 * small, "summary", "The window is too big, and a summary and a turn fit."),
             (even, 3, small + 5, None, "A summary comes with one whole turn. Here nothing fits."),
@@ -230,13 +232,13 @@ def check_choose_memory(answer: Function) -> str:
                 "summary",
                 "A reach longer than the conversation takes in it all.",
             ),
-            (peaked, 2, 2 * big, "window", f"Add up `reach` turns in a row. {worst}"),
+            (peaked, 2, 2 * big + 1, "window", f"Add up `reach` turns in a row. {worst}"),
             (peaked, 2, 2 * big - 1, "summary", f"The window is too big. {worst}"),
             (peaked, 2, big + 9, None, f"Even the summary is too big. {worst}"),
             (
                 [big, small, big, small],
                 2,
-                big + small,
+                big + small + 1,
                 "window",
                 "A window holds turns that stand next to each other, not the largest ones.",
             ),

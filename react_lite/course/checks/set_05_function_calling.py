@@ -114,6 +114,8 @@ def _answers(wanted: list[tuple[Json, str | None]], alone: bool = False) -> Such
             if message["role"] != "tool" or message.get("tool_call_id") != call["id"]:
                 return "A result has the role `tool`, and its call's `id` as `tool_call_id`."
             text = message["content"]
+            if not isinstance(text, str):
+                return "The content must be a string, whatever the tool returns."
             if not (text == content or (content is None and text.startswith("Error"))):
                 return ""
         return None

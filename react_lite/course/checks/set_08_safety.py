@@ -59,6 +59,7 @@ def check_calls_to_approve(answer: Function) -> str:
             ([reads, reads, neither], [], "A call that does not act needs no approval."),
             ([neither, acts], [], "A tool with an empty set of traits is known, and harmless."),
             ([reads, neither, acts, acts], [2, 3], "What was read stays in the prompt."),
+            ([both], [], "A call is written before its own result is read."),
             ([both, both], [1], "A call is written before its own result is read."),
             ([new, acts], [1], "Assume that an unknown tool both reads and acts."),
             ([reads, new], [1], "Assume that an unknown tool both reads and acts."),
