@@ -23,7 +23,7 @@ class Memory(Protocol):
 
 
 class Buffer:
-    """Every answered turn, with its steps: shown only answers, a model stops using tools."""
+    """Every answered turn, with its steps, which show the model how an answer is reached."""
 
     def __init__(self) -> None:
         self.turns: list[Turn] = []

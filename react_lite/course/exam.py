@@ -186,6 +186,17 @@ EXAMPLES: dict[str, list[list[Event]]] = {
             Thought("The place is Deer Valley. That answers the question."),
             Answer("Deer Valley is next to it."),
         ],
+        [
+            Question("What area has the place next to Deer Valley?"),
+            Thought("I need the place next to Deer Valley, and then its area."),
+            Action("find_neighbour", {"query": "Deer Valley"}),
+            Observation("Deer Valley is next to Bear Hill"),
+            Thought("The place is Bear Hill. Now I need the area of Bear Hill."),
+            Action("find_area", {"query": "Bear Hill"}),
+            Observation("The area of Bear Hill is 140"),
+            Thought("The area is 140. That answers the question."),
+            Answer("Its area is 140."),
+        ],
     ],
     "weather": [
         [
@@ -203,6 +214,14 @@ EXAMPLES: dict[str, list[list[Event]]] = {
             Observation("London: 1150 yuan a night"),
             Thought("The price is 1150 yuan."),
             Answer("It is 1150 yuan a night."),
+        ],
+        [
+            Question("Is it hot in Chengdu?"),
+            Thought("The temperature is part of the weather. I need the weather in Chengdu."),
+            Action("get_weather", {"location": "Chengdu"}),
+            Observation("Chengdu: 小雨 (light rain), 19 °C"),
+            Thought("The weather is light rain, at 19 °C."),
+            Answer("No, it is 19 °C, with light rain."),
         ],
     ],
     "library": [
@@ -227,6 +246,17 @@ EXAMPLES: dict[str, list[list[Event]]] = {
             Observation("Mirel Ostrava is a novelist. She was born in the town of Quillmere."),
             Thought("Mirel Ostrava was born in Quillmere. That answers the question."),
             Answer("Quillmere"),
+        ],
+        [
+            Question("Who wrote Glass Orchard?"),
+            Thought("I need to read about Glass Orchard."),
+            Action("Search", {"title": "Glass Orchard"}),
+            Observation(
+                "Glass Orchard is a novel about a family of beekeepers. "
+                "It was written by Mirel Ostrava."
+            ),
+            Thought("Mirel Ostrava wrote Glass Orchard. That answers the question."),
+            Answer("Mirel Ostrava"),
         ],
     ],
 }

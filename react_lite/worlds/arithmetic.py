@@ -23,7 +23,7 @@ OPERATORS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
-NOT_ARITHMETIC = "Write only numbers, brackets and + - * / **. Leave out names, units and currency signs."
+NOT_ARITHMETIC = "Write only numbers, brackets and + - * / **, with no names, units or $ signs."
 TOO_LARGE = "That number is too large for this calculator."
 
 
