@@ -197,6 +197,14 @@ EXAMPLES: dict[str, list[list[Event]]] = {
             Thought("The area is 140. That answers the question."),
             Answer("Its area is 140."),
         ],
+        [
+            Question("What is the area of Deer Valley?"),
+            Thought("I need the area of Deer Valley."),
+            Action("find_area", {"query": "Deer Valley"}),
+            Observation("The area of Deer Valley is 260"),
+            Thought("The area is 260. That answers the question."),
+            Answer("Its area is 260."),
+        ],
     ],
     "weather": [
         [
@@ -217,7 +225,7 @@ EXAMPLES: dict[str, list[list[Event]]] = {
         ],
         [
             Question("Is it hot in Chengdu?"),
-            Thought("The temperature is part of the weather. I need the weather in Chengdu."),
+            Thought("I need the temperature in Chengdu, which is part of the weather."),
             Action("get_weather", {"location": "Chengdu"}),
             Observation("Chengdu: 小雨 (light rain), 19 °C"),
             Thought("The weather is light rain, at 19 °C."),
@@ -234,20 +242,6 @@ EXAMPLES: dict[str, list[list[Event]]] = {
             Answer("The Senn"),
         ],
         [
-            Question("In which town was the author of Glass Orchard born?"),
-            Thought("I need to read about Glass Orchard, to find its author."),
-            Action("Search", {"title": "Glass Orchard"}),
-            Observation(
-                "Glass Orchard is a novel about a family of beekeepers. "
-                "It was written by Mirel Ostrava."
-            ),
-            Thought("The author is Mirel Ostrava. Now I need to read about Mirel Ostrava."),
-            Action("Search", {"title": "Mirel Ostrava"}),
-            Observation("Mirel Ostrava is a novelist. She was born in the town of Quillmere."),
-            Thought("Mirel Ostrava was born in Quillmere. That answers the question."),
-            Answer("Quillmere"),
-        ],
-        [
             Question("Who wrote Glass Orchard?"),
             Thought("I need to read about Glass Orchard."),
             Action("Search", {"title": "Glass Orchard"}),
@@ -255,8 +249,28 @@ EXAMPLES: dict[str, list[list[Event]]] = {
                 "Glass Orchard is a novel about a family of beekeepers. "
                 "It was written by Mirel Ostrava."
             ),
-            Thought("Mirel Ostrava wrote Glass Orchard. That answers the question."),
+            Thought("The author is Mirel Ostrava. The question asks who wrote it, so I know."),
             Answer("Mirel Ostrava"),
+        ],
+        [
+            Question("In which town was the author of Glass Orchard born?"),
+            Thought("I need to read about Glass Orchard, to find its author."),
+            Action("Search", {"title": "Glass Orchard"}),
+            Observation(
+                "Glass Orchard is a novel about a family of beekeepers. "
+                "It was written by Mirel Ostrava."
+            ),
+            Thought(
+                "The author is Mirel Ostrava. The question asks where the author was born, "
+                "so I need to read about Mirel Ostrava."
+            ),
+            Action("Search", {"title": "Mirel Ostrava"}),
+            Observation("Mirel Ostrava is a novelist. She was born in the town of Quillmere."),
+            Thought(
+                "Mirel Ostrava was born in Quillmere. "
+                "The question asks where the author was born, so I know."
+            ),
+            Answer("Quillmere"),
         ],
     ],
 }
