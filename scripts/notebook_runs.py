@@ -40,6 +40,15 @@ def execute(notebook: NotebookNode, folder: Path, settings: dict[str, str]) -> N
     return notebook
 
 
+def without_misses(notebook: NotebookNode) -> NotebookNode:
+    """A cell with the tag `miss` shows what an unrecorded request does, so it is never recorded."""
+    notebook = copy.deepcopy(notebook)
+    notebook.cells = [
+        cell for cell in notebook.cells if "miss" not in cell.metadata.get("tags", ())
+    ]
+    return notebook
+
+
 def edited_versions(notebook: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
     """One copy for each edit in a cell's metadata: `"try": [{"replace": ..., "with": ...}]`."""
     for index, cell in enumerate(notebook.cells):

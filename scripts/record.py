@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx2
 import nbformat
-from notebook_runs import ROOT, edited_versions, execute, read
+from notebook_runs import ROOT, edited_versions, execute, read, without_misses
 
 from react_lite import connect
 from react_lite.models.recordings import request_key, shipped, shipped_models
@@ -49,7 +49,7 @@ def refresh(path: Path, recording: bool, with_edits: bool) -> None:
     for name, version in versions:
         print(f"{path.name}: {name}", flush=True)
         if recording:
-            execute(version, path.parent, {})
+            execute(without_misses(version), path.parent, {})
         # Outputs always come from a replay, so that they are what a learner will see.
         replayed = execute(version, path.parent, {"REACT_LITE_AUTHOR": "{}"})
         if version is notebook:

@@ -4,22 +4,23 @@ from ..events import Action, Answer, Observation, Question, Thought
 from ..tools import toolbox
 
 
-def get_box_weight(box: str) -> None:
-    """Look up the weight of one box."""
+def box_weight(box: str) -> None:
+    """Weight of one box, in kg."""
 
 
 def calculate(expression: str) -> None:
     """Work out an arithmetic expression."""
 
 
-TOOLS = toolbox([get_box_weight, calculate])
+# The look-up is listed last and named in the first thought, or a small model goes by position.
+TOOLS = toolbox([calculate, box_weight])
 EVENTS = (
     Question("What do 4 red boxes and 7 blue boxes weigh?"),
-    Thought("I need to look up red and blue. First red."),
-    Action("get_box_weight", {"box": "red"}),
+    Thought("I need to look up red and blue with box_weight. First red."),
+    Action("box_weight", {"box": "red"}),
     Observation("red: 13 kg"),
     Thought("Red is 13. I still need blue."),
-    Action("get_box_weight", {"box": "blue"}),
+    Action("box_weight", {"box": "blue"}),
     Observation("blue: 26 kg"),
     Thought("Blue is 26. The question asks for 4 red and 7 blue, so I will calculate that."),
     Action("calculate", {"expression": "4 * 13 + 7 * 26"}),
