@@ -94,16 +94,11 @@ def _summary_messages(summary: str, turn: Turn) -> list[dict[str, str]]:
         "You keep a short summary of a conversation. Repeat the summary so far, then add the "
         "facts from the new question and answer. Keep every name and number."
     )
+    # The example begins as this summary does, or a small model carries the example's facts over.
+    earlier = "The user is called Ines. " if summary else ""
     return [
         {"role": "system", "content": rule},
-        ask(
-            "The user is called Ines. A ticket to Ghent costs 14 euros.",
-            "Question: My sister is coming too. When is the last train?\nAnswer: It is at 23:10.",
-        ),
-        {
-            "role": "assistant",
-            "content": "The user is called Ines. A ticket to Ghent costs 14 euros. "
-            "The user's sister is coming too. The last train is at 23:10.",
-        },
+        ask(earlier.strip(), "Question: When is the last train to Ghent?\nAnswer: It is at 23:10."),
+        {"role": "assistant", "content": f"{earlier}The last train to Ghent is at 23:10."},
         ask(summary, said),
     ]

@@ -32,7 +32,9 @@ def prompt_growth(runs: Counts | Mapping[str, Counts]) -> Picture:
         bars = _growth_bars(sizes, top, SERIES[index % len(SERIES)])
         panels.append(div(f"width:{width}px;max-width:100%", title, bars))
         words.append(f"{name or 'prompt tokens'}: {', '.join(map(_number, sizes))}")
-    title = style.heading("Prompt tokens in each request", "the solid end is what it grew by")
+    title = style.heading(
+        "Prompt tokens in each request", "the strong colour is new in that request"
+    )
     chart = div("display:flex;flex-wrap:wrap;gap:12px 24px", *panels)
     return Picture(title + chart, "\n".join(words))
 
@@ -135,7 +137,7 @@ def _segment(share: float, fill: str) -> str:
 
 def _width(texts: Iterable[object]) -> int:
     """Pixels for a column. Every row gets the same, or else its bar would have another scale."""
-    longest = max(sum(8 if letter.isascii() else 13 for letter in str(text)) for text in texts)
+    longest = max(sum(9 if letter.isascii() else 13 for letter in str(text)) for text in texts)
     return min(longest, 220)
 
 

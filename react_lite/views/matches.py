@@ -36,8 +36,8 @@ def show_matches(texts: Mapping[str, str], found: Mapping[str, list[Match]] | No
 
 def _verdict(matches: list[Match]) -> str:
     if len(matches) > MAX_MATCHES:
-        return f"✓ over {MAX_MATCHES} matches"
-    return {0: "✗ no match", 1: "✓ 1 match"}.get(len(matches), f"✓ {len(matches)} matches")
+        return f"over {MAX_MATCHES} matches"
+    return {0: "no match", 1: "1 match"}.get(len(matches), f"{len(matches)} matches")
 
 
 def _marked(text: str, matches: list[Match]) -> str:

@@ -5,7 +5,18 @@ from contextlib import closing
 
 import pytest
 
-from react_lite import Action, Agent, Answer, Correction, Note, Observation, Question, Run, Stopped
+from react_lite import (
+    Action,
+    Agent,
+    Answer,
+    Correction,
+    Note,
+    Observation,
+    Question,
+    Run,
+    Stopped,
+    connect,
+)
 from react_lite.events import Reply
 from react_lite.memory import Buffer, Notes, Summary, Window
 from react_lite.models import ScriptedModel
@@ -114,3 +125,11 @@ def test_a_newer_database_says_to_upgrade(tmp_path):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(ValueError, match=r"version 99\. Upgrade"):
         Notes(tmp_path / "notes.db")
+
+
+def test_the_real_models_first_summary_holds_nothing_from_the_example():
+    summary = Summary(connect(), keep=0)
+    summary.remember(
+        Run((Question("How much are 5 oranges?"), Answer("5 oranges cost 17.5 yuan.")))
+    )
+    assert summary.recall("And 8 of them?") == [Note("5 oranges cost 17.5 yuan.")]

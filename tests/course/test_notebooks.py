@@ -13,6 +13,9 @@ from mock_server import MockServer, call, says
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from react_lite import connect
+from react_lite.course import exam
+
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 EVERY_NOTEBOOK = [*LESSONS, *ROOT.glob("exercises/*.ipynb"), *ROOT.glob("solutions/*.ipynb")]
@@ -108,3 +111,19 @@ def test_nbval_fails_when_a_prompt_or_a_tools_result_changes(tmp_path):
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True)
     for line in (b"PASSED unchanged.ipynb", b"FAILED prompt.ipynb", b"FAILED result.ipynb"):
         assert line in finished.stdout
+
+
+def test_the_readmes_figures_are_those_of_the_recordings():
+    def sit(method, name):
+        model = connect(model=f"SmolLM2-{name}-Instruct", max_tokens=exam.MAX_TOKENS)
+        return exam.sit(method, model, progress=False)
+
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
+    react = sit("ReAct", "1.7B")
+    low, high = react.interval
+    assert (
+        f"{react.total} questions, ReAct solves {react.right} with the 1.7B model "
+        f"({react.accuracy:.0%}, with a 95% interval of {low:.0%} to {high:.0%}), "
+        f"and {sit('ReAct', '360M').right} with the 360M one. "
+        f"With no tools, the 1.7B model solves {sit('direct', '1.7B').right}."
+    ) in readme

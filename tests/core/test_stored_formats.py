@@ -1,0 +1,39 @@
+"""What a release stored must open in every later one. The files in stored/ never change."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from react_lite import Agent, Note, Observation, Run, connect
+from react_lite.dialects import DIALECTS
+from react_lite.memory import Notes
+from react_lite.worlds import fruit
+
+V1 = Path(__file__).parent / "stored" / "v1"
+QUESTION = "How much are 3 plums?"
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_recording_of_the_built_in_prompts_still_replays(dialect):
+    model = connect(replay=V1 / "recording.jsonl")
+    run = Agent(model, fruit.ENGLISH.tools, dialect=dialect, max_steps=3).run(QUESTION)
+    assert {reply.source for reply in run.replies} == {"recorded"}
+    assert any("1.3 yuan" in event.text for event in run.events if isinstance(event, Observation))
+
+
+def test_a_saved_run_still_loads():
+    run = Run.load(V1 / "run.json")
+    assert run.recalled == (Note("我喜欢李子"),)
+    assert run.events[0].text == QUESTION
+    assert "3.9" in run.answer
+    assert run.replies[0].model == "SmolLM2-1.7B-Instruct"
+    assert run.usage.total_tokens > 0
+
+
+def test_a_notes_database_still_opens(tmp_path):
+    notes = Notes(shutil.copy(V1 / "notes.db", tmp_path))
+    notes.add("Plums are in season.")
+    assert notes.search("苹果多少钱？") == ["我最喜欢吃苹果"]
+    assert sorted(notes.search("plum")) == ["Ines likes plums.", "Plums are in season."]
+    notes.close()
