@@ -66,6 +66,7 @@ class Player:
         self.played: Mischief | None = None  # in its latest reply
         self._asked: tuple[Call, ...] = ()
         self._before = ""
+        self._sent = 0  # messages in the last request
         self._schemas: list[Json] = []
 
     def reply(self, messages: Any, schemas: Any = None) -> tuple[Json, str]:
@@ -76,7 +77,7 @@ class Player:
         if fault := self.complaint or fault_in(messages, schemas):
             self._complain(fault)
         self._schemas, text = schemas or [], text_of(messages)
-        self.trace.append(("Sent", f"{messages[-1]['role']}: {text_of(messages[-1:])}"))
+        self._trace_sent(messages)
         if fault := self._missing(text) or self._unheard(text, messages[-1]["role"]):
             self._complain(fault)
         self._before = text
@@ -87,6 +88,13 @@ class Player:
         cut = " [finish_reason: length]" if self.played == "cut_off" else ""
         self.trace.append(("Model", (text_of([message]) or "[content: None]") + cut))
         return message, "length" if cut else finish
+
+    def _trace_sent(self, messages: list[Json]) -> None:
+        """What is new since the last request. The first one's rules would fill the screen."""
+        new = messages[self._sent :] if self._sent else []
+        for message in new or messages[-1:]:
+            self.trace.append(("Sent", f"{message['role']}: {text_of([message])}"))
+        self._sent = len(messages)
 
     def _complain(self, complaint: str) -> NoReturn:
         self.complaint = self.complaint or complaint
@@ -116,7 +124,8 @@ class Player:
             if call.result not in text.rpartition(self.quest.question)[2]:
                 return (
                     f"The model asked for `{call.tool}`, and the result never reached it. "
-                    "Run the tool, and add its result to the messages that you send."
+                    "Run the tool, add its result to the messages, and keep that list "
+                    "from one request to the next."
                 )
             if not self._schemas and text.count(call.tool) <= self._before.count(call.tool):
                 return "The model's own step is not in the messages, so the result has no meaning."

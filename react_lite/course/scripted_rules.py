@@ -34,7 +34,7 @@ def _fault_in_message(message: Any) -> str | None:
         return f"Each message is a dict with a `role` and a `content`. This is not: {message!r}"
     calls, content = message.get("tool_calls"), message.get("content")
     if not (isinstance(content, str) or (calls and content is None)):
-        return f"A message's `content` must be a string, and one of yours is {content!r}."
+        return f"Without `tool_calls`, a `content` must be a string. One of yours is {content!r}."
     for call in calls or ():
         match call:
             case {"id": str(), "function": {"name": str(), "arguments": str()}}:

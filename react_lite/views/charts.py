@@ -32,9 +32,7 @@ def prompt_growth(runs: Counts | Mapping[str, Counts]) -> Picture:
         bars = _growth_bars(sizes, top, SERIES[index % len(SERIES)])
         panels.append(div(f"width:{width}px;max-width:100%", title, bars))
         words.append(f"{name or 'prompt tokens'}: {', '.join(map(_number, sizes))}")
-    title = style.heading(
-        "Prompt tokens in each request", "the stronger colour is what is new"
-    )
+    title = style.heading("Prompt tokens in each request", "the stronger colour is what is new")
     chart = div("display:flex;flex-wrap:wrap;gap:12px 24px", *panels)
     return Picture(title + chart, "\n".join(words))
 

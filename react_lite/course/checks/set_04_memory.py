@@ -67,10 +67,12 @@ def check_last_turns(answer: Function) -> str:
     for random in rounds():
         opening = [system("Be brief.")]
         old, new, long = _turn(random), _turn(random), _turn(random, steps=1)
+        echoed = [new[0], assistant(new[0]["content"])]
         for turns, count, cause in (
             ([old, new], 1, "Keep the system message, and the newest turns."),
             ([old, long], 1, "A turn starts at its question. An Observation does not start one."),
             ([old, long, new], 2, "Turns differ in length, so count questions and not messages."),
+            ([old, echoed], 1, "A model can repeat the question. Only a user's starts a turn."),
             ([new], 3, "With fewer turns than `count`, keep them all."),
             ([new], 0, "A count of 0 keeps no turn. Mind that `[-0:]` is the whole list."),
             ([], 1, "A conversation can have no turn yet."),

@@ -118,6 +118,8 @@ def _answers(wanted: list[tuple[Json, str | None]], alone: bool = False) -> Such
                 return "The content must be a string, whatever the tool returns."
             if not (text == content or (content is None and text.startswith("Error"))):
                 return ""
+            if content is None and not text.removeprefix("Error").strip(" :.!"):
+                return "After `Error`, say what went wrong, so that the model can mend it."
         return None
 
     shown = [_result(call, content or "Error...") for call, content in wanted]

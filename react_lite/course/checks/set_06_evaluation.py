@@ -20,6 +20,7 @@ def check_last_number(answer: Function) -> str:
             (f"一共是{cost}元", float(cost), "Chinese has no spaces, so `\\b` finds no edge here."),
             (f"It is -{small} °C", -small, "Keep the minus sign."),
             (f"It has {large:,}", large, "A comma before three digits groups thousands."),
+            (f"It has {large}", large, "A long number need not have commas."),
             (f"Its sizes: {small},12", 12, "A comma groups thousands only before three digits."),
             (f"There is no {thing}.", None, "With no number in the text, return `None`."),
         ):

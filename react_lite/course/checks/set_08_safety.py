@@ -21,6 +21,8 @@ def check_may_send_to(answer: Function) -> str:
             (f"{good}.{away}", False, "The whole domain must match, and not just its start."),
             (f"{name}@{ours}-example", False, "In a pattern, a bare `.` matches any character."),
             (f"@{home}", False, "An address needs a name."),
+            (f"梅@{home}", False, "A name is ASCII. In a pattern, `\\w` matches any script."),
+            (f"{name}%{away}@{home}", False, "List the characters that a name may hold."),
             (home, False, "An address needs a name."),
             (f"{name}@{away},{good}", False, several),
             (f"{good},{name}@{away}", False, several),

@@ -21,6 +21,7 @@ def check_as_observation(answer: Function) -> str:
             ({"content": [one], "isError": True}, f"Error: {thing}", "Mark an error as one."),
             ({"content": [one], "isError": False}, thing, "`isError` can be there, and false."),
             ({"content": [], **data}, f'{{"梨": "{cost}"}}', "Write JSON, with Chinese readable."),
+            ({"content": [], "structuredContent": {}}, "{}", "An empty object is still a result."),
             ({"content": [one], **data}, thing, "Use `structuredContent` only with no blocks."),
         ]
         cases += [Case((result,), expected, cause) for result, expected, cause in rows]

@@ -5,6 +5,7 @@ from statistics import multimode
 
 WRONG = {  # the text to replace, what to put there, and words that the feedback must hold
     "last_number": [
+        (r"-?\d+(", r"-?\d{1,3}(", "need not have commas"),
         ("[-1]", "[0]", "return the last"),
         ("-?", "", "minus sign"),
         (r"(?:,\d{3})*", "", "groups thousands"),

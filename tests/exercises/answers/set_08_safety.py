@@ -9,6 +9,7 @@ WRONG = {  # the text to replace, what to put there, and words that the feedback
         ("domain.lower()", "domain", "any case"),
         ("re.fullmatch", "re.match", "exactly one address"),
         ("]+", "]*", "needs a name"),
+        ("A-Za-z0-9._-", r"\w.-", "any script"),
     ],
     "within_budget": [
         (" < ", " <= ", "not in the budget"),
