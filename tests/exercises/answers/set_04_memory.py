@@ -50,7 +50,8 @@ def chat(ask, history, question):
 
 
 def last_turns(messages, count):
-    starts = [i for i, message in enumerate(messages) if message["content"][:9] == "Question:"]
+    heads = [(message["role"], message["content"][:9]) for message in messages]
+    starts = [i for i, head in enumerate(heads) if head == ("user", "Question:")]
     return messages[:1] + messages[[*starts, len(messages)][-count - 1 :][0] :]
 
 
