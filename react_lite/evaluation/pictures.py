@@ -22,7 +22,7 @@ def compare(
                 name: (_percent(report.interval[0]), _percent(report.interval[1]))
                 for name, report in reports.items()
             }
-            chart = score_bars(shares, intervals=intervals)
+            chart = score_bars(shares, intervals=intervals, scale=100)
         case "tokens":
             title = "Tokens for each question, on average"
             chart = score_bars({name: _mean_tokens(report) for name, report in reports.items()})

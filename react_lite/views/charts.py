@@ -58,16 +58,19 @@ def _growth_bars(sizes: list[float], top: float, colour: Colour) -> str:
 def score_bars(
     rows: Mapping[str, float | Mapping[str, float]],
     intervals: Mapping[str, Interval] | None = None,
+    scale: float = 0,
 ) -> Picture:
     """One bar for each row: a number, or counts by category, which are stacked.
 
-    `intervals` gives any row a (low, high) whisker, in the units of its bar.
+    `intervals` gives any row a (low, high) whisker, in the units of its bar. The full width stands
+    for the largest value, or for `scale` if that is larger.
     """
     table = {name: row if isinstance(row, Mapping) else {"": row} for name, row in rows.items()}
     intervals = _checked(intervals or {}, table)
     top = max(
         _largest(value for row in table.values() for value in (*row.values(), sum(row.values()))),
         max((high for _, high in intervals.values()), default=0),
+        _largest([scale]) if scale else 0,
     )
     colours = _colours(category for row in table.values() for category in row)
     figures = {name: _figures(row, colours, intervals.get(name)) for name, row in table.items()}
@@ -136,7 +139,7 @@ def _segment(share: float, fill: str) -> str:
 def _width(texts: Iterable[object]) -> int:
     """Pixels for a column. Every row gets the same, or else its bar would have another scale."""
     longest = max(sum(9 if letter.isascii() else 13 for letter in str(text)) for text in texts)
-    return min(longest, 220)
+    return min(longest + 8, 220)
 
 
 def _row(label: str, label_width: int, bar: str, figure: str, figure_width: int) -> str:

@@ -85,7 +85,7 @@ class Stepper(Frame):
     def _trace_half(self) -> W.Widget:
         self._trace = styled(W.HTML(), "pane trace")
         self._approval = row(
-            button("Approve", "Let this call run", partial(self._decide, True), "main"),
+            button("Approve", "Let this call run", partial(self._decide, True)),
             button("Refuse", "Tell the model that it may not", partial(self._decide, False)),
             classes="offers",
         )

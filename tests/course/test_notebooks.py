@@ -84,7 +84,7 @@ def test_a_lesson_runs_to_its_end_on_a_model_that_says_something_else(path, tmp_
 
 def test_with_a_provider_only_an_edited_cell_goes_live_and_it_says_so(tmp_path):
     first, *rest = [cell.source for cell in cells(LESSONS[0])]
-    (ask,) = [source for source in rest if "5 oranges" in source]
+    (ask,) = [source for source in rest if "are 5 oranges" in source]
     environment = {k: v for k, v in os.environ.items() if not k.startswith("REACT_LITE_")}
     with MockServer("Final Answer: 21") as server:
         environment |= {"REACT_LITE_BASE_URL": server.url, "REACT_LITE_MODEL": "scripted"}
