@@ -16,7 +16,7 @@ from .tools import call_tool, toolbox
 class Agent:
     """A model, some tools, and the loop between them.
 
-    `examples` are worked runs, written as events. Without any, a text dialect shows its own.
+    `examples` are worked runs, written as events. By default, a text dialect shows its own.
     `approve` sees each action before its tool runs. It returns True to let it run, and
     False, or the reason as text, to refuse it.
     """
