@@ -33,6 +33,8 @@ EXTRAS = "requirements-labs.txt"
 
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
 REACT_LITE = [PYTHON, "-P", "-m", "react_lite"]  # -P: no file of yours can shadow a module
+# A notebook's cells share a kernel, so each file stays with one worker.
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 STARTED = "started"  # a step's stamp, from when it begins until it has finished
 
 
@@ -48,7 +50,7 @@ def main(args):
         say("The extras are installed. If a notebook is open, restart its kernel.")
         return 0
     if args[:1] == ["test"]:
-        return hand_over([PYTHON, "-m", "pytest"] + args[1:], ROOT)
+        return hand_over([PYTHON, "-m", "pytest"] + (args[1:] or IN_PARALLEL), ROOT)
     if args and not args[0].startswith("-"):
         return hand_over(REACT_LITE + args, Path.cwd())
     run(REACT_LITE + ["course", MY_WORK], "The lessons could not be copied to my_work.")

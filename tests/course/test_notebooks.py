@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from itertools import cycle
+from itertools import count
 from pathlib import Path
 
 import nbformat
@@ -23,15 +23,18 @@ NOTHING_IS_RECORDED = """
 from react_lite.models.recordings import Recordings
 Recordings.find = lambda self, request: None
 """
-ODD_REPLIES = (
-    "I would rather talk about the weather.",
-    "Thought: Hm.\nAction: teleport\nAction Input: {oops",
-    "",
-    says(None, call("teleport", "{oops"), call("calculator", '{"sum": [1]}', id="call_b")),
-    'Action: calculator\nAction Input: {"wrong": null}',
-    "Final Answer: <b>{42}</b>",
-    'Action: query_fruit_unit_price\nAction Input: ["durian", 2]',
-)
+
+
+def odd_replies():
+    for n in count():
+        yield "I would rather talk about the weather."
+        yield "Thought: Hm.\nAction: teleport\nAction Input: {oops"
+        yield ""
+        broken = call("teleport", "{oops", id=f"a{n}")
+        yield says(None, broken, call("calculator", '{"sum": [1]}', id=f"b{n}"))
+        yield 'Action: calculator\nAction Input: {"wrong": null}'
+        yield "Final Answer: <b>{42}</b>"
+        yield 'Action: query_fruit_unit_price\nAction Input: ["durian", 2]'
 
 
 def each(paths):
@@ -74,7 +77,7 @@ def test_edits_are_recorded_and_a_cell_can_run_twice_and_no_file_is_left(path, t
 
 @each(LESSONS)
 def test_a_lesson_runs_to_its_end_on_a_model_that_says_something_else(path, tmp_path):
-    odd = cycle(ODD_REPLIES)
+    odd = odd_replies()
     environment = {k: v for k, v in os.environ.items() if not k.startswith("REACT_LITE_")}
     with MockServer(*[lambda body: next(odd)] * 5000) as server:
         environment |= {"REACT_LITE_BASE_URL": server.url, "REACT_LITE_MODEL": "scripted"}

@@ -49,7 +49,7 @@ def check_my_agent(path: object) -> str:
         serving(examiner.reply) as url,
         openai.OpenAI(base_url=url, api_key="none", http_client=http_client) as examiner.client,
     ):
-        trials = [*examiner.trials(), partial(_run_as_script, script)]
+        trials: list[Trial] = [*examiner.trials(), partial(_run_as_script, script)]
         for number, trial in enumerate(trials, 1):
             try:
                 trial()
