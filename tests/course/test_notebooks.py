@@ -93,7 +93,8 @@ def test_with_a_provider_only_an_edited_cell_goes_live_and_it_says_so(tmp_path):
         environment |= {"REACT_LITE_BASE_URL": server.url, "REACT_LITE_MODEL": "scripted"}
         shown = run([first, ask, ask.replace("5 oranges", "6 oranges")], tmp_path, environment)
     assert "SmolLM2-1.7B-Instruct (recorded)" in shown[1]
-    assert "scripted (live)" in shown[2]
+    assert "goes live" not in shown[1]
+    assert "scripted (live)" in shown[2] and "goes live to 127.0.0.1" in shown[2]
     assert len(server.bodies) == 1
 
 

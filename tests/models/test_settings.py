@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from react_lite import ModelError, RecordingMiss, connect, has_provider
+from react_lite import Agent, ModelError, RecordingMiss, connect, has_provider
 from react_lite.models.settings import find_endpoint
 from tests.models.asking import ask, failure
 
@@ -138,3 +138,13 @@ def test_replay_first_sends_only_a_miss_to_the_provider_and_records_nothing(serv
 def test_importing_the_package_does_not_import_openai():
     code = "import sys, react_lite; print(sorted({'openai', 'httpx2'} & sys.modules.keys()))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
+
+
+@pytest.mark.usefixtures("online", "course")
+def test_going_live_after_a_miss_is_said_once_for_each_run(serve, monkeypatch, capsys):
+    server = serve(*["Hm.", "Final Answer: 1"] * 2)
+    monkeypatch.setenv("REACT_LITE_BASE_URL", server.url)
+    agent = Agent(connect(replay_first=True))
+    for question in ("One?", "Two?"):
+        assert len(agent.run(question).replies) == 2
+        assert capsys.readouterr().err.count("goes live to 127.0.0.1") == 1
