@@ -12,7 +12,7 @@ def calculate(expression: str) -> None:
     """Work out an arithmetic expression."""
 
 
-# The look-up is listed last and named in the first thought, or a small model goes by position.
+# Of the wordings that we measured, this order and this first thought served a small model best.
 TOOLS = toolbox([calculate, box_weight])
 EVENTS = (
     Question("What do 4 red boxes and 7 blue boxes weigh?"),

@@ -67,11 +67,8 @@ def score_bars(
     """
     table = {name: row if isinstance(row, Mapping) else {"": row} for name, row in rows.items()}
     intervals = _checked(intervals or {}, table)
-    top = max(
-        _largest(value for row in table.values() for value in (*row.values(), sum(row.values()))),
-        max((high for _, high in intervals.values()), default=0),
-        _largest([scale]) if scale else 0,
-    )
+    sizes = [value for row in table.values() for value in (*row.values(), sum(row.values()))]
+    top = _largest([*sizes, *(high for _, high in intervals.values()), scale])
     colours = _colours(category for row in table.values() for category in row)
     figures = {name: _figures(row, colours, intervals.get(name)) for name, row in table.items()}
     lines = []

@@ -134,3 +134,8 @@ def test_empty_and_zero_charts_are_drawn():
 def test_bad_data_is_refused(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
+
+
+@pytest.mark.parametrize(("scale", "width"), [(0, "100.0%"), (100, "40.0%"), (20, "100.0%")])
+def test_a_scale_sets_the_full_width_unless_a_bar_is_longer(scale, width):
+    assert f"width:{width};height:16px" in score_bars({"mine": 40}, scale=scale).html
