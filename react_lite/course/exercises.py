@@ -14,7 +14,7 @@ from .checking.solutions import parts_of, split_hints
 from .checking.verdict import CourseProgress, Progress, Standing, Status, Verdict
 from .grading.submissions import Submission
 from .leftovers import Leftovers
-from .progress import Entry, Logbook, code_of, holds, standing
+from .progress import Entry, Logbook, code_of, helpers_of, holds, standing
 
 __all__ = ["Exercise", "Exercises", "course_progress"]
 
@@ -62,7 +62,8 @@ class Exercise:
                 name=self._name
             )
         else:
-            self._latest = Entry(verdict.status, code_of(self._answer()), time.time())
+            code, helpers = code_of(self._answer()), helpers_of(self._answer())
+            self._latest = Entry(verdict.status, code, time.time(), helpers=helpers)
             note = self._keep(self._latest)
         return replace(verdict, message=f"{verdict.message} {note}".strip())
 
@@ -93,13 +94,13 @@ class Exercise:
         """Write a result down, or say why not."""
         saved, kept = self._logbook.notebooks(self._set), self._kept()
         beside = [each for each in saved if each.is_solutions and each.path.parent == Path.cwd()]
-        if any(holds(each, self._name, entry.code) for each in beside):
+        if any(holds(each, self._name, entry) for each in beside):
             return tr("This code is in the solutions notebook, so it does not count for progress.")
-        still_saved = kept.code and any(holds(each, self._name, kept.code) for each in saved)
+        still_saved = kept.code and any(holds(each, self._name, kept) for each in saved)
         if entry.status == UNTRIED and still_saved:
             return ""  # the stub in a second copy of the notebook wipes out nothing
         return self._logbook.update(
-            self._key, status=entry.status, code=entry.code, time=entry.time
+            self._key, status=entry.status, code=entry.code, helpers=entry.helpers, time=entry.time
         )
 
     def hint(self, number: int | None = None) -> Prose:
@@ -188,7 +189,7 @@ def course_progress() -> CourseProgress:
 
 def _unsaved(exercise_set: str, passed: dict[str, Entry], saved: list[Submission]) -> str:
     """A note on the answers that passed after their notebook was last saved."""
-    names = [name for name in passed if not any(holds(n, name, passed[name].code) for n in saved)]
+    names = [name for name in passed if not any(holds(n, name, passed[name]) for n in saved)]
     return UNSAVED.format(set=exercise_set, names=", ".join(names)) if names else ""
 
 

@@ -4,6 +4,7 @@ A syntax error, a crash, a slip in a name and a deleted cell each leave one ther
 """
 
 import ast
+import builtins
 import dis
 import math
 import re
@@ -16,12 +17,14 @@ from typing import Any
 from .progress import functions_of, globals_in
 
 DEFINED = re.compile(r"^(?:async\s+)?(?:def|class)\s+(\w+)", re.MULTILINE)
+Sources = dict[str, frozenset[str]]  # for each name, the names that its statements read
 
 
 @dataclass(frozen=True)
 class Made:
     value: object
     sources: frozenset[str] = frozenset()  # the names that its statements read
+    is_update: bool = False  # it needs an earlier value of the same name, as `n += 1` does
 
 
 class Leftovers:
@@ -47,7 +50,8 @@ class Leftovers:
                 continue  # a built-in, or a value that no finished cell gave
             cells = [cell for cell in self._cells.values() if name in cell]
             # A source was read when its cell ran, so its value now does not matter.
-            if not any(name not in used or self._is_in(cell, name) for cell in cells):
+            is_current = name not in used or any(self._is_in(cell, name) for cell in cells)
+            if not is_current or all(cell[name].is_update for cell in cells):
                 return name
             names += sorted(self._latest[name].sources.difference(names))
         return None
@@ -77,20 +81,23 @@ class Leftovers:
         # A `def` that runs makes a new object, so one that is still the same has not run.
         defined = [] if finished else DEFINED.findall(info.raw_cell)
         not_run = {name for name in defined if self._is_in(self._latest, name)}
+        assigned, read_first = _assignments(self._shell, info.raw_cell, crashed_at)
+        updated = read_first.difference(vars(builtins)) if info.cell_id else set()
         made = {
-            name: Made(self._names[name], sources)
-            for name, sources in _assignments(self._shell, info.raw_cell, crashed_at).items()
+            name: Made(self._names[name], sources, name in updated)
+            for name, sources in assigned.items()
             if name in self._names and name not in not_run
         }
         self._latest |= made
-        for name in (*made, *not_run):
+        for name in {*made, *not_run} - updated:
             self._cells[None].pop(name, None)
         self._cells[info.cell_id] = made if info.cell_id else self._cells[None] | made
 
 
-def _assignments(shell: Any, cell: str, before: float) -> dict[str, frozenset[str]]:
-    """Each name that a cell assigns before this line, with the names that those statements read."""
-    found: dict[str, frozenset[str]] = {}
+def _assignments(shell: Any, cell: str, before: float) -> tuple[Sources, set[str]]:
+    """What a cell assigns before this line, and the names that it reads before it assigns them."""
+    found: Sources = {}
+    read_first: set[str] = set()
     try:
         with warnings.catch_warnings(action="ignore"):  # IPython gives them when it runs the cell
             codes = [
@@ -99,10 +106,14 @@ def _assignments(shell: Any, cell: str, before: float) -> dict[str, frozenset[st
                 if (each.end_lineno or 0) < before
             ]
     except (SyntaxError, ValueError):
-        return found
+        return found, read_first
     for code in codes:
         steps = list(dis.get_instructions(code))
         reads = {step.argval for step in steps if step.opname == "LOAD_NAME"}
-        for name in (s.argval for s in steps if s.opname in ("STORE_NAME", "STORE_GLOBAL")):
-            found[name] = found.get(name, frozenset()).union(reads, globals_in(code))
-    return found
+        for step in steps:
+            name = step.argval
+            if step.opname == "LOAD_NAME" and name not in found:
+                read_first.add(name)
+            if step.opname in ("STORE_NAME", "STORE_GLOBAL"):
+                found[name] = found.get(name, frozenset()).union(reads, globals_in(code))
+    return found, read_first

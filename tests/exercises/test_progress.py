@@ -16,6 +16,8 @@ from traitlets.config import Config
 from react_lite.course.checking.sets import SETS, checks_of
 from react_lite.course.copying import copy_course
 from react_lite.course.exercises import course_progress
+from react_lite.course.grading.grader import grade
+from react_lite.course.grading.submissions import read_submission
 from react_lite.course.progress import Logbook
 
 ROOT = Path(__file__).parents[2]
@@ -50,11 +52,12 @@ def kernel(monkeypatch, tmp_path):
     return run
 
 
-def save(*cells, name=NOTEBOOK):
+def save(*cells, name=NOTEBOOK, end=()):
     """Save the notebook with these cells in place of the stub of within_budget."""
     notebook = nbformat.read(ROOT / "exercises" / NOTEBOOK, as_version=4)
     [at] = [n for n, cell in enumerate(notebook.cells) if cell.source.startswith("def within_b")]
     notebook.cells[at : at + 1] = map(nbformat.v4.new_code_cell, cells)
+    notebook.cells += map(nbformat.v4.new_code_cell, end)
     nbformat.write(notebook, name)
     os.utime(name, (later := Path(name).stat().st_mtime + 1, later))  # a file's clock is coarse
 
@@ -202,6 +205,21 @@ def test_scratch_work_does_not_spoil_a_right_answer(work, kernel, scratch):
     assert verdict.status == "passed"
 
 
+@pytest.mark.parametrize("update", ["NONE = int(NONE)", "NONE *= 1", "old = NONE\nNONE = old"])
+def test_a_value_that_is_made_from_itself_needs_a_cell_that_starts_it(work, kernel, update):
+    shell, answer = kernel("get_ipython()"), RIGHT.replace(", 0)", ", NONE)")
+    assert check_after(shell, ("answer", f"NONE = 0\n{update}\n{answer}")).status == "passed"
+    assert "older `NONE`" in check_after(shell, ("answer", f"{update}\n{answer}")).message
+    cells = [("start", "NONE = 0"), ("answer", f"{update}\n{answer}")]
+    assert check_after(shell, *cells).status == "passed"
+    assert "older `NONE`" in check_after(shell, deleted=["start"]).message
+
+
+def test_a_built_in_may_be_wrapped_under_its_own_name(work, kernel):
+    answer = f"import functools\nint = functools.partial(int)\n{RIGHT.replace(', 0)', ', int())')}"
+    assert check_after(kernel("get_ipython()"), ("answer", answer)).status == "passed"
+
+
 def test_a_source_may_be_reused_and_a_cell_may_crash_below_what_it_makes(work, kernel):
     answer = f"\ntext = '0'\nNONE = int(text)\n{RIGHT.replace(', 0)', ', NONE)')}\n1 / 0"
     cells = [("answer", answer), ("scratch", "text = 'other'")]
@@ -260,6 +278,40 @@ def test_a_helper_in_another_cell_is_part_of_the_answer(work, kernel):
     assert status() == "passed"
     save(helper.replace("<", ">"), answer)
     assert status() == "changed"
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "at_the_end", "expected"),
+    [
+        ("right", "wrong", "", "changed"),
+        ("right wrong", "", "", "changed"),
+        ("", "", "right wrong", "changed"),
+        ("wrong right", "unused", "", "passed"),
+        ("", "", "wrong right", "passed"),
+        ("right", "", "wrong", "passed"),  # past the next exercise, which may reuse the name
+    ],
+)
+def test_a_helper_that_is_defined_twice_counts_as_in_the_grader(
+    work, kernel, above, below, at_the_end, expected
+):
+    cells = {
+        "right": "def below(a, b):\n    return a < b\ndef unused():\n    pass",
+        "wrong": "def below(a, b):\n    return a > b",
+        "unused": "def unused():\n    return 1",
+        "answer": "def within_budget(n, done, b):\n    return below(done.count(n), b.get(n, 0))",
+    }
+    kernel(cells["right"], cells["answer"], CHECK)
+    save(*map(cells.get, f"{above} answer {below}".split()), end=map(cells.get, at_the_end.split()))
+    assert status() == expected
+    marks = grade(read_submission(Path(NOTEBOOK), Path(NOTEBOOK).read_bytes()), 60).marks
+    assert (marks["within_budget"][0] == "passed") == (expected == "passed")
+
+
+def test_a_cell_may_hold_an_old_answer_beside_a_helper(work, kernel):
+    cells = [f"def none():\n    return 0\n{WRONG}", RIGHT.replace(", 0)", ", none())")]
+    kernel(*cells, CHECK)
+    save(*cells)
+    assert status() == "passed"
 
 
 def test_the_capstone_follows_its_file(work, kernel):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..checking.sets import AGENT_FILE, CAPSTONE, checks_of, judge
 from ..checking.solutions import defines
 from ..checking.verdict import WORDS, Status
-from .submissions import Cell, Submission
+from .submissions import Cell, Submission, end_of_part
 
 if TYPE_CHECKING:
     from .kernel import Kernel
@@ -107,16 +107,8 @@ def _run(
 
 
 def _plan(cells: tuple[Cell, ...], names: list[str]) -> list[Step]:
-    """The cells to run, with each exercise's name at the point where it is to be checked.
-
-    That is where its part of the notebook ends, since a later answer may reuse a helper's name.
-    """
-    due = dict.fromkeys(names, len(cells))
-    for name in names:
-        if answers := [cell for cell in cells if defines(cell.code, name)]:
-            later = cells[answers[-1].number :]
-            others = [cell for cell in later if cell.exercise not in ("", name)]
-            due[name] = others[0].number - 1 if others else len(cells)
+    """The cells to run, with each exercise's name at the point where it is to be checked."""
+    due = {name: end_of_part(cells, name) for name in names}
     steps: list[Step] = []
     for cell in cells:
         steps += [cell] if cell.code.strip() else []

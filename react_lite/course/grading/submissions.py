@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..checking.sets import SETS
+from ..checking.solutions import defines
 from ..checking.verdict import MARKS, WORDS
 
 FIRST_CELL = re.compile(r"""^exercises = Exercises\(["'](\w+)["']\)""", re.MULTILINE)
@@ -33,6 +34,14 @@ class Submission:
     cards: dict[str, str] = field(default_factory=dict)  # such as {"dispatch": "Passed"}
     modules: dict[str, bytes] = field(default_factory=dict)  # the .py files that go with it
     student: str = ""
+
+
+def end_of_part(cells: tuple[Cell, ...], name: str) -> int:
+    """The last cell that counts for an answer, since a later answer may reuse a helper's name."""
+    answers = [cell for cell in cells if defines(cell.code, name)]
+    later = cells[answers[-1].number :] if answers else ()
+    others = [cell for cell in later if cell.exercise not in ("", name)]
+    return others[0].number - 1 if others else len(cells)
 
 
 def unusable(path: Path, problem: str) -> Submission:
