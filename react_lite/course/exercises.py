@@ -14,7 +14,7 @@ from .checking.solutions import parts_of, split_hints
 from .checking.verdict import CourseProgress, Progress, Standing, Status, Verdict
 from .grading.submissions import Submission
 from .leftovers import Leftovers
-from .progress import Entry, Logbook, code_of, helpers_of, holds, standing
+from .progress import Entry, Logbook, code_of, holds, standing
 
 __all__ = ["Exercise", "Exercises", "course_progress"]
 
@@ -62,8 +62,7 @@ class Exercise:
                 name=self._name
             )
         else:
-            code, helpers = code_of(self._answer()), helpers_of(self._answer())
-            self._latest = Entry(verdict.status, code, time.time(), helpers=helpers)
+            self._latest = replace(_made_of(self._answer()), status=verdict.status)
             note = self._keep(self._latest)
         return replace(verdict, message=f"{verdict.message} {note}".strip())
 
@@ -76,7 +75,7 @@ class Exercise:
                 return self._latest.status
             return standing(kept, self._name, self._logbook.notebooks(self._set))
         checks = [each for each in (self._latest, kept) if each.time]
-        fitting = [each for each in checks if each.code == code_of(answer)]
+        fitting = [each for each in checks if each.code == _made_of(answer).code]
         if fitting and not _left_over(answer):
             return fitting[0].status
         return "changed" if any(each.status != UNTRIED for each in checks) else UNTRIED
@@ -199,6 +198,13 @@ _leftovers_of = cache(Leftovers)  # one for each kernel, however often the first
 def _left_over(answer: object) -> str | None:
     get_ipython = vars(sys.modules["__main__"]).get("get_ipython")
     return _leftovers_of(get_ipython()).first_in(answer) if get_ipython else None
+
+
+def _made_of(answer: object) -> Entry:
+    """An entry for the code that is behind this answer now."""
+    get_ipython = vars(sys.modules["__main__"]).get("get_ipython")
+    cells = _leftovers_of(get_ipython()).cells_behind(answer) if get_ipython else {}
+    return Entry(code=code_of(answer, cells.values()), time=time.time(), helpers=tuple(cells))
 
 
 def _unindent_hints(lines: list[str]) -> list[str]:

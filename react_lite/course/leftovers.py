@@ -14,6 +14,7 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
+from .checking.solutions import defines
 from .progress import functions_of, globals_in
 
 DEFINED = re.compile(r"^(?:async\s+)?(?:def|class)\s+(\w+)", re.MULTILINE)
@@ -25,6 +26,7 @@ class Made:
     value: object
     sources: frozenset[str] = frozenset()  # the names that its statements read
     is_update: bool = False  # it needs an earlier value of the same name, as `n += 1` does
+    cell: str = ""  # the code that made it
 
 
 class Leftovers:
@@ -56,6 +58,12 @@ class Leftovers:
             names += sorted(self._latest[name].sources.difference(names))
         return None
 
+    def cells_behind(self, answer: object) -> dict[str, str]:
+        """For each helper and constant that the answer uses, the cell that last defined it."""
+        used = sorted({name for f in functions_of(answer) for name in globals_in(f.__code__)})
+        cells = {name: self._latest[name].cell for name in used if name in self._latest}
+        return {name: cell for name, cell in cells.items() if defines(cell, name)}
+
     def _is_in(self, made: dict[str, Made], name: str) -> bool:
         """Is this name there, with the value that it has now?"""
         return name in made and name in self._names and made[name].value is self._names[name]
@@ -84,7 +92,7 @@ class Leftovers:
         assigned, read_first = _assignments(self._shell, info.raw_cell, crashed_at)
         updated = read_first.difference(vars(builtins)) if info.cell_id else set()
         made = {
-            name: Made(self._names[name], sources, name in updated)
+            name: Made(self._names[name], sources, name in updated, info.raw_cell)
             for name, sources in assigned.items()
             if name in self._names and name not in not_run
         }

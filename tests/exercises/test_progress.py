@@ -307,6 +307,19 @@ def test_a_helper_that_is_defined_twice_counts_as_in_the_grader(
     assert (marks["within_budget"][0] == "passed") == (expected == "passed")
 
 
+def test_a_constant_in_another_cell_is_part_of_the_answer(work, kernel):
+    answer = RIGHT.replace(", 0)", ", NONE)")
+    assert (
+        kernel("NONE = 0", answer, CHECK, "NONE = 9", "exercises.within_budget.status") == "changed"
+    )
+    assert kernel("NONE = 0", answer, "exercises.within_budget.status") == "passed"
+    save("NONE = 0", answer)
+    assert status() == "passed"
+    for cells in (["NONE = 9", answer], ["NONE = 0", answer, "NONE = 9"], [answer]):
+        save(*cells)
+        assert status() == "changed"
+
+
 def test_a_cell_may_hold_an_old_answer_beside_a_helper(work, kernel):
     cells = [f"def none():\n    return 0\n{WRONG}", RIGHT.replace(", 0)", ", none())")]
     kernel(*cells, CHECK)
