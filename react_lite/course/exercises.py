@@ -20,14 +20,17 @@ __all__ = ["Exercise", "Exercises", "course_progress"]
 
 IN_ORDER = sorted(SETS, key=lambda name: "06" if name == CAPSTONE else name)  # before the labs
 UNTRIED: Status = "not_attempted"
-CHANGED = tr("? marks an answer that has changed since its check. Run the check again.")
+CHANGED = tr(
+    "? marks an answer that has changed since its check. Run its cells and its check again."
+)
 UNSAVED = tr(
     "The code that passed is not saved in `{set}`: {names}. Save that notebook. "
     "If the code is gone from it, write it and check it again."
 )
 LEFT_OVER = tr(
-    "Only an older `{name}` is in the kernel: its cell is deleted, or did not define it when it "
-    "last ran. Run a cell that defines it, or restart the kernel. Then check again."
+    "Only an older `{name}` is in the kernel: its cell is deleted, did not define it when it "
+    "last ran, or used a cell that has changed since. Run the cells that make it, or restart the "
+    "kernel. Then check again."
 )
 
 
@@ -75,9 +78,11 @@ class Exercise:
                 return self._latest.status
             return standing(kept, self._name, self._logbook.notebooks(self._set))
         checks = [each for each in (self._latest, kept) if each.time]
-        fitting = [each for each in checks if each.code == _made_of(answer).code]
+        fitting = [each for each in checks if _is_of(each, answer)]
         if fitting and not _left_over(answer):
-            return fitting[0].status
+            # An edit that is saved, but has not run, shows only in the file.
+            saved = self._logbook.notebooks(self._set) if fitting[0].time == kept.time else []
+            return standing(kept, self._name, saved) if saved else fitting[0].status
         return "changed" if any(each.status != UNTRIED for each in checks) else UNTRIED
 
     def _answer(self) -> object:
@@ -195,16 +200,29 @@ def _unsaved(exercise_set: str, passed: dict[str, Entry], saved: list[Submission
 _leftovers_of = cache(Leftovers)  # one for each kernel, however often the first cell runs
 
 
-def _left_over(answer: object) -> str | None:
+def _kernel() -> Leftovers | None:
     get_ipython = vars(sys.modules["__main__"]).get("get_ipython")
-    return _leftovers_of(get_ipython()).first_in(answer) if get_ipython else None
+    return _leftovers_of(get_ipython()) if get_ipython else None
+
+
+def _left_over(answer: object) -> str | None:
+    return kernel.first_in(answer) if (kernel := _kernel()) else None
 
 
 def _made_of(answer: object) -> Entry:
     """An entry for the code that is behind this answer now."""
-    get_ipython = vars(sys.modules["__main__"]).get("get_ipython")
-    cells = _leftovers_of(get_ipython()).cells_behind(answer) if get_ipython else {}
-    return Entry(code=code_of(answer, cells.values()), time=time.time(), helpers=tuple(cells))
+    if (kernel := _kernel()) is None:
+        return Entry(code=code_of(answer), time=time.time())
+    used = kernel.used_by(answer)
+    code = code_of(answer, kernel.cells_behind(used))
+    return Entry(code=code, time=time.time(), helpers=tuple(kernel.defined(used)))
+
+
+def _is_of(entry: Entry, answer: object) -> bool:
+    """Whether a check was of this code, though a helper's cell may not have run since a restart."""
+    code, then = set(_made_of(answer).code), set(entry.code)
+    all_have_run = vars(sys.modules["__main__"]).keys() >= set(entry.helpers)
+    return code == then if all_have_run else code <= then
 
 
 def _unindent_hints(lines: list[str]) -> list[str]:

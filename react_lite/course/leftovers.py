@@ -1,6 +1,7 @@
 """Notice a value that is still in the kernel, though no cell makes it any more.
 
-A syntax error, a crash, a slip in a name and a deleted cell each leave one there.
+A syntax error, a crash, a slip in a name, a deleted cell and an edit to an earlier cell each
+leave one there.
 """
 
 import ast
@@ -11,6 +12,7 @@ import re
 import sys
 import traceback
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +29,7 @@ class Made:
     sources: frozenset[str] = frozenset()  # the names that its statements read
     is_update: bool = False  # it needs an earlier value of the same name, as `n += 1` does
     cell: str = ""  # the code that made it
+    built_on: frozenset[str] = frozenset()  # the code that had then made the values that it read
 
 
 class Leftovers:
@@ -42,11 +45,16 @@ class Leftovers:
         shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
 
+    def used_by(self, answer: object) -> list[str]:
+        """The answer's own name, and the names in its code and in its helpers' code."""
+        own = [name for name, made in self._latest.items() if made.value is answer]
+        return own[:1] + [name for f in functions_of(answer) for name in globals_in(f.__code__)]
+
     def first_in(self, answer: object) -> str | None:
         """A name behind the answer that a new kernel would not have, or not with this value."""
-        own = [name for name, made in self._latest.items() if made.value is answer]
-        used = own[:1] + [name for f in functions_of(answer) for name in globals_in(f.__code__)]
+        used = self.used_by(answer)
         names = list(used)
+        code_now = {made.cell for cell in self._cells.values() for made in cell.values()}
         for name in names:  # the list grows, by what each name was made from
             if not self._is_in(self._latest, name):
                 continue  # a built-in, or a value that no finished cell gave
@@ -56,13 +64,16 @@ class Leftovers:
             if not is_current or all(cell[name].is_update for cell in cells):
                 return name
             names += sorted(self._latest[name].sources.difference(names))
-        return None
+        found = self.defined(used)
+        return next((name for name in found if not found[name].built_on <= code_now), None)
 
-    def cells_behind(self, answer: object) -> dict[str, str]:
-        """For each helper and constant that the answer uses, the cell that last defined it."""
-        used = sorted({name for f in functions_of(answer) for name in globals_in(f.__code__)})
-        cells = {name: self._latest[name].cell for name in used if name in self._latest}
-        return {name: cell for name, cell in cells.items() if defines(cell, name)}
+    def defined(self, names: Iterable[str]) -> dict[str, Made]:
+        """Those of the names that a cell made with `def` or `=`."""
+        found = {name: self._latest.get(name, Made(None)) for name in sorted(names)}
+        return {name: made for name, made in found.items() if defines(made.cell, name)}
+
+    def cells_behind(self, names: Iterable[str]) -> frozenset[str]:
+        return frozenset(c for m in self.defined(names).values() for c in (m.cell, *m.built_on))
 
     def _is_in(self, made: dict[str, Made], name: str) -> bool:
         """Is this name there, with the value that it has now?"""
@@ -91,11 +102,11 @@ class Leftovers:
         not_run = {name for name in defined if self._is_in(self._latest, name)}
         assigned, read_first = _assignments(self._shell, info.raw_cell, crashed_at)
         updated = read_first.difference(vars(builtins)) if info.cell_id else set()
-        made = {
-            name: Made(self._names[name], sources, name in updated, info.raw_cell)
-            for name, sources in assigned.items()
-            if name in self._names and name not in not_run
-        }
+        made = {}
+        for name, sources in assigned.items():
+            if name in self._names and name not in not_run:
+                value, built_on = self._names[name], self.cells_behind(sources & read_first)
+                made[name] = Made(value, sources, name in updated, info.raw_cell, built_on)
         self._latest |= made
         for name in {*made, *not_run} - updated:
             self._cells[None].pop(name, None)

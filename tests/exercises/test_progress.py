@@ -162,6 +162,7 @@ def test_a_name_that_only_helped_to_build_the_answer_is_watched(
     assert f"older `{name}`" in run(CHECK).message
     assert run("exercises.progress()").headline == "0 of 3 passed"
     run(line, "new")
+    run(answer, "answer")
     assert run(CHECK).status == "passed"
 
 
@@ -313,11 +314,33 @@ def test_a_constant_in_another_cell_is_part_of_the_answer(work, kernel):
         kernel("NONE = 0", answer, CHECK, "NONE = 9", "exercises.within_budget.status") == "changed"
     )
     assert kernel("NONE = 0", answer, "exercises.within_budget.status") == "passed"
+    assert kernel(answer, "exercises.within_budget.status") == "passed"  # skipped is not changed
+    assert kernel(WRONG, "exercises.within_budget.status") == "changed"
     save("NONE = 0", answer)
     assert status() == "passed"
     for cells in (["NONE = 9", answer], ["NONE = 0", answer, "NONE = 9"], [answer]):
         save(*cells)
         assert status() == "changed"
+
+
+def test_a_constant_that_another_is_built_on_is_part_of_the_answer(work, kernel):
+    shell = kernel("get_ipython()")
+    cells = {"a": "A = 0", "b": "B = A * 2", "c": "C = B * 2", "d": RIGHT.replace(", 0)", ", C)")}
+    assert check_after(shell, *cells.items()).status == "passed"
+    assert check_after(shell, ("a", cells["a"])).status == "passed"
+    save(*cells.values())
+    assert status() == "passed"
+    save(*(cells | {"a": "A = 1"}).values())
+    assert status() == "changed"
+    assert "older `C`" in check_after(shell, ("a", "A = 1")).message
+    assert check_after(shell, ("a", "A = 0.0"), *[*cells.items()][1:]).status == "passed"
+
+
+def test_an_edit_that_is_saved_but_not_run_shows_in_both_tables(work, kernel):
+    shell = kernel(RIGHT, CHECK, "get_ipython()")
+    for code, expected in [(RIGHT, "passed"), (WRONG, "changed"), (RIGHT, "passed")]:
+        save(code)
+        assert shell.run_cell("exercises.within_budget.status").result == status() == expected
 
 
 def test_a_cell_may_hold_an_old_answer_beside_a_helper(work, kernel):
