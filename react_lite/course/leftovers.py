@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .checking.solutions import defines
-from .progress import functions_of, globals_in
+from .progress import digest, functions_of, globals_in
 
 DEFINED = re.compile(r"^(?:async\s+)?(?:def|class)\s+(\w+)", re.MULTILINE)
 Sources = dict[str, frozenset[str]]  # for each name, the names that its statements read
@@ -42,19 +42,19 @@ class Leftovers:
         self._shell, self._names = shell, vars(sys.modules["__main__"])
         self._latest = {name: Made(value) for name, value in self._names.items()}
         self._cells: dict[str | None, dict[str, Made]] = {None: dict(self._latest)}
+        self._running: dict[str, Made] = {}  # what the cell that runs now is about to make
         shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
 
     def used_by(self, answer: object) -> list[str]:
         """The answer's own name, and the names in its code and in its helpers' code."""
-        own = [name for name, made in self._latest.items() if made.value is answer]
+        own = [name for name in self._latest | self._running if self._names.get(name) is answer]
         return own[:1] + [name for f in functions_of(answer) for name in globals_in(f.__code__)]
 
     def first_in(self, answer: object) -> str | None:
         """A name behind the answer that a new kernel would not have, or not with this value."""
         used = self.used_by(answer)
         names = list(used)
-        code_now = {made.cell for cell in self._cells.values() for made in cell.values()}
         for name in names:  # the list grows, by what each name was made from
             if not self._is_in(self._latest, name):
                 continue  # a built-in, or a value that no finished cell gave
@@ -64,13 +64,15 @@ class Leftovers:
             if not is_current or all(cell[name].is_update for cell in cells):
                 return name
             names += sorted(self._latest[name].sources.difference(names))
-        found = self.defined(used)
-        return next((name for name in found if not found[name].built_on <= code_now), None)
+        now = {digest(made.cell) for cell in self._cells.values() for made in cell.values()}
+        found = self.defined(used).items()
+        return next((name for name, made in found if {*map(digest, made.built_on)} - now), None)
 
     def defined(self, names: Iterable[str]) -> dict[str, Made]:
         """Those of the names that a cell made with `def` or `=`."""
-        found = {name: self._latest.get(name, Made(None)) for name in sorted(names)}
-        return {name: made for name, made in found.items() if defines(made.cell, name)}
+        new = {n: made for n, made in self._running.items() if not self._is_in(self._latest, n)}
+        known = self._latest | new
+        return {n: known[n] for n in sorted(names) if n in known and defines(known[n].cell, n)}
 
     def cells_behind(self, names: Iterable[str]) -> frozenset[str]:
         return frozenset(c for m in self.defined(names).values() for c in (m.cell, *m.built_on))
@@ -83,10 +85,12 @@ class Leftovers:
         # JupyterLab sends these with each run. An older IPython does not pass them on.
         for deleted in (getattr(info, "cell_meta", None) or {}).get("deletedCells", ()):
             self._cells.pop(deleted, None)
+        self._running = self._made_by(info)  # the cell may hold a check of its own
         if info.cell_id:
-            self._note(info, finished=False)  # the cell may hold a check of its own
+            self._note(info, finished=False)
 
     def _after_cell(self, result: Any) -> None:
+        self._running = {}
         if result and result.info.raw_cell.strip():
             self._note(result.info, result.success, self._line_of(result.error_in_exec))
 
@@ -100,17 +104,21 @@ class Leftovers:
         # A `def` that runs makes a new object, so one that is still the same has not run.
         defined = [] if finished else DEFINED.findall(info.raw_cell)
         not_run = {name for name in defined if self._is_in(self._latest, name)}
-        assigned, read_first = _assignments(self._shell, info.raw_cell, crashed_at)
+        made = self._made_by(info, crashed_at)
+        made = {name: made[name] for name in made if name in self._names and name not in not_run}
+        self._latest |= made
+        for name in not_run.union(name for name in made if not made[name].is_update):
+            self._cells[None].pop(name, None)
+        self._cells[info.cell_id] = made if info.cell_id else self._cells[None] | made
+
+    def _made_by(self, info: Any, before_line: float = math.inf) -> dict[str, Made]:
+        assigned, read_first = _assignments(self._shell, info.raw_cell, before_line)
         updated = read_first.difference(vars(builtins)) if info.cell_id else set()
         made = {}
         for name, sources in assigned.items():
-            if name in self._names and name not in not_run:
-                value, built_on = self._names[name], self.cells_behind(sources & read_first)
-                made[name] = Made(value, sources, name in updated, info.raw_cell, built_on)
-        self._latest |= made
-        for name in {*made, *not_run} - updated:
-            self._cells[None].pop(name, None)
-        self._cells[info.cell_id] = made if info.cell_id else self._cells[None] | made
+            value, built_on = self._names.get(name), self.cells_behind(sources & read_first)
+            made[name] = Made(value, sources, name in updated, info.raw_cell, built_on)
+        return made
 
 
 def _assignments(shell: Any, cell: str, before: float) -> tuple[Sources, set[str]]:

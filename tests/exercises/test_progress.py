@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import nbformat
@@ -327,13 +328,26 @@ def test_a_constant_that_another_is_built_on_is_part_of_the_answer(work, kernel)
     shell = kernel("get_ipython()")
     cells = {"a": "A = 0", "b": "B = A * 2", "c": "C = B * 2", "d": RIGHT.replace(", 0)", ", C)")}
     assert check_after(shell, *cells.items()).status == "passed"
-    assert check_after(shell, ("a", cells["a"])).status == "passed"
+    assert check_after(shell, ("a", "# a comment\nA = 0")).status == "passed"
     save(*cells.values())
     assert status() == "passed"
     save(*(cells | {"a": "A = 1"}).values())
     assert status() == "changed"
     assert "older `C`" in check_after(shell, ("a", "A = 1")).message
     assert check_after(shell, ("a", "A = 0.0"), *[*cells.items()][1:]).status == "passed"
+
+
+@pytest.mark.parametrize("breaks", list(product(["\n", "|"], repeat=4)))
+def test_a_right_answer_passes_however_it_is_split_into_cells(work, kernel, breaks):
+    shell = kernel("get_ipython()")
+    parts = ["A = 0.0", "B = A * 2", "def none(b=B):\n    return b * A"]
+    parts += [RIGHT.replace(", 0)", ", none())"), CHECK]
+    text = "".join(part + end for part, end in zip(parts, [*breaks, ""], strict=True))
+    for cells in (text.split("|"), text.replace("0.0", "0").replace("n b", "n 1 * b").split("|")):
+        for number, cell in enumerate(cells):
+            shell.run_cell(cell, store_history=True, cell_id=f"cell {number}")
+        save(*cells)
+        assert shell.run_cell("exercises.within_budget.status").result == status() == "passed"
 
 
 def test_an_edit_that_is_saved_but_not_run_shows_in_both_tables(work, kernel):
