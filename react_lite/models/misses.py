@@ -31,7 +31,7 @@ def explain_miss(request: Json, recordings: Recordings) -> RecordingMiss:
         listed = "".join(f"\n       {printable(question)}" for question in questions)
         ways.append(f"Ask a question that is recorded with this same prompt:{listed}")
     if in_notebook():
-        ways.append("Undo the edit, and run that cell again.")
+        ways.append("Undo the edit, and run the cells again from there.")
     elif not questions:
         ways.append("If you changed the prompt or a tool, undo the edit.")
     return RecordingMiss("\n".join([opening, *_difference(request, recorded)]), ways)
