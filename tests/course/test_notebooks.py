@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from itertools import count
@@ -140,3 +141,12 @@ def test_the_readmes_figures_are_those_of_the_recordings():
         f"{sit('ReAct', '360M').right} with the 360M one, and {larger.right} with the 3B one. "
         f"With no tools, the 1.7B model solves {sit('direct', '1.7B').right}."
     ) in readme
+
+
+def test_the_readme_repeats_the_benchmarks_table():
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
+    table = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (\S+) (\w+) \| (\d+) of 20 \|.*?\| ([\d,]+) \|", table, re.MULTILINE)
+    assert len(rows) == 6
+    for maker, agent, solved, tokens in rows:
+        assert re.search(rf"({maker}|{agent})`? (solves )?{solved} \({tokens}\b", readme)
