@@ -57,7 +57,7 @@ def differences(results: Results) -> str:
     ]
     best = winner(pairs)
     summary = f"{best} beats every other." if best else "No agent is shown to beat every other."
-    summary += f" Pairs that differ by more than luck would explain: {len(rows)} of {len(pairs)}."
+    summary += f" Pairs that differ, after Holm's correction: {len(rows)} of {len(pairs)}."
     heads = ["Ahead", "Behind", "Questions that only one solved", "Corrected p"]
     return f"{summary}\n\n{table(heads, rows)}" if rows else summary
 
