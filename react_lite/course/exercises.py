@@ -138,9 +138,8 @@ class Exercises:
     def __init__(self, exercise_set: str) -> None:
         self._set = exercise_set
         self._all = {name: Exercise(exercise_set, name) for name in checks_of(exercise_set)}
-        if get_ipython := vars(sys.modules["__main__"]).get("get_ipython"):
-            _leftovers_of(get_ipython())
-            cleanups = get_ipython().input_transformers_cleanup
+        if kernel := _kernel():
+            cleanups = kernel.shell.input_transformers_cleanup
             cleanups += [] if _unindent_hints in cleanups else [_unindent_hints]
 
     def __getattr__(self, name: str) -> Exercise:

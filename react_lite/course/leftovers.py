@@ -39,7 +39,7 @@ class Leftovers:
     """
 
     def __init__(self, shell: Any) -> None:
-        self._shell, self._names = shell, vars(sys.modules["__main__"])
+        self.shell, self._names = shell, vars(sys.modules["__main__"])
         self._latest = {name: Made(value) for name, value in self._names.items()}
         self._cells: dict[str | None, dict[str, Made]] = {None: dict(self._latest)}
         self._running: dict[str, Made] = {}  # what the cell that runs now is about to make
@@ -48,7 +48,8 @@ class Leftovers:
 
     def used_by(self, answer: object) -> list[str]:
         """The answer's own name, and the names in its code and in its helpers' code."""
-        own = [name for name in self._latest | self._running if self._names.get(name) is answer]
+        known = [name for name, made in self._known().items() if made.cell or made.value is answer]
+        own = [name for name in known if self._names.get(name) is answer]
         return own[:1] + [name for f in functions_of(answer) for name in globals_in(f.__code__)]
 
     def first_in(self, answer: object) -> str | None:
@@ -70,12 +71,16 @@ class Leftovers:
 
     def defined(self, names: Iterable[str]) -> dict[str, Made]:
         """Those of the names that a cell made with `def` or `=`."""
-        new = {n: made for n, made in self._running.items() if not self._is_in(self._latest, n)}
-        known = self._latest | new
+        known = self._known()
         return {n: known[n] for n in sorted(names) if n in known and defines(known[n].cell, n)}
 
     def cells_behind(self, names: Iterable[str]) -> frozenset[str]:
+        """The code of the cells that made these names, and of the cells that those built on."""
         return frozenset(c for m in self.defined(names).values() for c in (m.cell, *m.built_on))
+
+    def _known(self) -> dict[str, Made]:
+        new = {n: made for n, made in self._running.items() if not self._is_in(self._latest, n)}
+        return self._latest | new
 
     def _is_in(self, made: dict[str, Made], name: str) -> bool:
         """Is this name there, with the value that it has now?"""
@@ -87,24 +92,24 @@ class Leftovers:
             self._cells.pop(deleted, None)
         self._running = self._made_by(info)  # the cell may hold a check of its own
         if info.cell_id:
-            self._note(info, finished=False)
+            self._note(info, self._running, finished=False)
 
     def _after_cell(self, result: Any) -> None:
         self._running = {}
         if result and result.info.raw_cell.strip():
-            self._note(result.info, result.success, self._line_of(result.error_in_exec))
+            made = self._made_by(result.info, self._line_of(result.error_in_exec))
+            self._note(result.info, made, result.success)
 
     def _line_of(self, crash: BaseException | None) -> float:
         steps = traceback.walk_tb(crash.__traceback__ if crash else None)
         return next((line for frame, line in steps if frame.f_globals is self._names), math.inf)
 
-    def _note(self, info: Any, finished: bool, crashed_at: float = math.inf) -> None:
+    def _note(self, info: Any, made: dict[str, Made], finished: bool) -> None:
         if info.raw_cell.lstrip().startswith("%%"):
             return  # its body may not be Python at all
         # A `def` that runs makes a new object, so one that is still the same has not run.
         defined = [] if finished else DEFINED.findall(info.raw_cell)
         not_run = {name for name in defined if self._is_in(self._latest, name)}
-        made = self._made_by(info, crashed_at)
         made = {name: made[name] for name in made if name in self._names and name not in not_run}
         self._latest |= made
         for name in not_run.union(name for name in made if not made[name].is_update):
@@ -112,7 +117,7 @@ class Leftovers:
         self._cells[info.cell_id] = made if info.cell_id else self._cells[None] | made
 
     def _made_by(self, info: Any, before_line: float = math.inf) -> dict[str, Made]:
-        assigned, read_first = _assignments(self._shell, info.raw_cell, before_line)
+        assigned, read_first = _assignments(self.shell, info.raw_cell, before_line)
         updated = read_first.difference(vars(builtins)) if info.cell_id else set()
         made = {}
         for name, sources in assigned.items():

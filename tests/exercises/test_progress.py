@@ -217,6 +217,12 @@ def test_a_value_that_is_made_from_itself_needs_a_cell_that_starts_it(work, kern
     assert "older `NONE`" in check_after(shell, deleted=["start"]).message
 
 
+def test_an_answer_that_a_cell_displayed_is_still_known_by_its_name(work, kernel):
+    cells = [("answer", RIGHT), ("look", "within_budget")]  # IPython now calls it `_` too
+    verdict = check_after(kernel("get_ipython()"), *cells, deleted=["answer"])
+    assert "older `within_budget`" in verdict.message
+
+
 def test_a_built_in_may_be_wrapped_under_its_own_name(work, kernel):
     answer = f"import functools\nint = functools.partial(int)\n{RIGHT.replace(', 0)', ', int())')}"
     assert check_after(kernel("get_ipython()"), ("answer", answer)).status == "passed"
