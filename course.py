@@ -35,8 +35,12 @@ PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 MY_WORK = ROOT / "my_work"
 LANGUAGE = MY_WORK / ".react-lite-language"
 FIRST_LESSON = {"en": "notebooks/00_start_here.ipynb", "zh": "zh/notebooks/00_start_here.ipynb"}
-LABS, LOCAL, SEARCH = "requirements-labs.txt", "requirements-local.txt", "requirements-search.txt"
-SITE = "requirements-site.txt"
+LABS, LOCAL, SEARCH = (
+    "dev/requirements/labs.txt",
+    "dev/requirements/local.txt",
+    "dev/requirements/search.txt",
+)
+SITE = "dev/requirements/site.txt"
 
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
 REACT_LITE = [PYTHON, "-P", "-m", "react_lite"]  # -P: no file of yours can shadow a module
@@ -47,7 +51,7 @@ STARTED = "started"  # a step's stamp, from when it begins until it has finished
 
 def tr(message):
     return gettext.translation(
-        "react_lite", ROOT / "react_lite" / "i18n", [language()], fallback=True
+        "react_lite", ROOT / "react_lite" / "locale", [language()], fallback=True
     ).gettext(message)
 
 
@@ -91,7 +95,7 @@ def main(args):
     if args[:1] == ["test"]:
         return hand_over([PYTHON, "-m", "pytest"] + (args[1:] or IN_PARALLEL), ROOT)
     if args[:1] == ["site"]:
-        return hand_over([PYTHON, ROOT / "web" / "build.py"] + args[1:], Path.cwd())
+        return hand_over([PYTHON, ROOT / "dev/site/build.py"] + args[1:], Path.cwd())
     if args and not args[0].startswith("-"):
         return hand_over(REACT_LITE + args, Path.cwd())
     run(REACT_LITE + ["course", MY_WORK], tr("The lessons could not be copied to my_work."))
@@ -196,14 +200,18 @@ def digest(content):
     return hashlib.sha256(content).hexdigest()
 
 
+def stamp(step):
+    return VENV / (step.removeprefix("dev/").replace("/", "-") + ".stamp")
+
+
 def read_stamp(step):
-    path = VENV / (step + ".stamp")
+    path = stamp(step)
     return path.read_text(encoding="ascii") if path.is_file() else None
 
 
 def write_stamp(step, text):
     VENV.mkdir(exist_ok=True)
-    (VENV / (step + ".stamp")).write_text(text, encoding="ascii")
+    stamp(step).write_text(text, encoding="ascii")
 
 
 def say(message):

@@ -103,6 +103,11 @@ class Run:
         """A run from OpenAI-format chat messages. Turns before the last question are `recalled`."""
         return cls(*read_messages(messages))
 
+    def _repr_html_(self) -> str:
+        from .views.runs import show_run  # only Jupyter asks for this
+
+        return show_run(self)._repr_html_()
+
     def __str__(self) -> str:
         return "\n".join(map(str, self.events))
 

@@ -1,4 +1,4 @@
-"""The scripts in examples/ do what they say."""
+"""The scripts in docs/examples/ do what they say."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from fastapi.testclient import TestClient
 from react_lite import RecordingMiss
 from tests.mock_server import MockServer
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
 APPROVE = """
 import runpy, sys
 from fastapi.testclient import TestClient

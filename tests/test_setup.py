@@ -19,13 +19,13 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 EXTRAS = PROJECT["optional-dependencies"]
 PINS = {
     "requirements.txt": PROJECT["dependencies"] + EXTRAS["course"] + EXTRAS["test"],
-    "requirements-labs.txt": EXTRAS["langchain"] + EXTRAS["mcp"],
-    "requirements-local.txt": EXTRAS["local"],
-    "requirements-lint.txt": EXTRAS["lint"],
-    "benchmarks/requirements.txt": PROJECT["dependencies"] + EXTRAS["langchain"],
+    "dev/requirements/labs.txt": EXTRAS["langchain"] + EXTRAS["mcp"],
+    "dev/requirements/local.txt": EXTRAS["local"],
+    "dev/requirements/lint.txt": EXTRAS["lint"],
+    "dev/benchmarks/requirements.txt": PROJECT["dependencies"] + EXTRAS["langchain"],
 }
-PACKAGES, PACKAGE, LABS = "-r requirements.txt", "-e .", "-r requirements-labs.txt"
-LOCAL = "-r requirements-local.txt"
+PACKAGES, PACKAGE, LABS = "-r requirements.txt", "-e .", "-r dev/requirements/labs.txt"
+LOCAL = "-r dev/requirements/local.txt"
 
 
 class Clone:
@@ -100,7 +100,7 @@ def test_the_tests_and_the_extras_command_add_the_extras_once(clone):
 
 def test_new_pins_are_installed_and_so_are_new_extras_for_those_who_have_them(clone):
     clone("extras")
-    for name in ("requirements.txt", "requirements-labs.txt"):
+    for name in ("requirements.txt", "dev/requirements/labs.txt"):
         (clone.folder / name).write_text("newer==2\n", encoding="ascii")
     clone()
     assert clone.ran() == [PACKAGES, LABS]
@@ -197,7 +197,7 @@ def test_every_version_is_pinned_with_no_url(name):
 def test_the_pins_hold_what_pyproject_asks_for(name):
     pinned = {pin.name: str(pin.specifier).removeprefix("==") for pin in pins_in(name)}
     for wanted in map(Requirement, PINS[name]):
-        assert pinned[canonicalize_name(wanted.name)] in wanted.specifier, "run scripts/pin.py"
+        assert pinned[canonicalize_name(wanted.name)] in wanted.specifier, "run dev/scripts/pin.py"
 
 
 @pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])

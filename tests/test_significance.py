@@ -6,7 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-stats = SimpleNamespace(**runpy.run_path(Path(__file__).parents[1] / "benchmarks/significance.py"))
+stats = SimpleNamespace(
+    **runpy.run_path(Path(__file__).parents[1] / "dev/benchmarks/significance.py")
+)
 
 
 def marks(right, of=20):

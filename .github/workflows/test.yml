@@ -33,7 +33,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: pip install -r requirements.txt -r requirements-local.txt -r requirements-lint.txt
+      - run: pip install -r requirements.txt -r dev/requirements/local.txt -r dev/requirements/lint.txt
       - run: ruff check .
       - run: ruff format --check .
       - run: mypy

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..files import write_whole
 
-FOLDERS = ("notebooks", "exercises", "docs", "examples")  # not the solutions
+FOLDERS = ("notebooks", "exercises", "docs")  # not the solutions
 # The docs link to the English notebooks, so every copy has those.
 EDITIONS = {"en": FOLDERS, "zh": (*FOLDERS, "zh/notebooks", "zh/exercises", "README.zh.md")}
 LANGUAGE = ".react-lite-language"  # the one that was last chosen. course.py reads it too.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def course_folder() -> Path:
-    """The folder that holds notebooks/, exercises/, solutions/, docs/ and examples/."""
+    """The folder that holds notebooks/, exercises/, solutions/ and docs/."""
     here = Path(__file__).resolve().parent
     packaged = here / "material"  # only in a wheel: see pyproject.toml
     return packaged if packaged.is_dir() else here.parent.parent

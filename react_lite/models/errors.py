@@ -30,12 +30,10 @@ class ModelError(Exception):
 
     def _render_traceback_(self) -> list[str]:
         """Jupyter shows this in place of a stack, which would not hold the cause."""
-        from ..views import in_our_language
-
         lines = [f"{type(self).__name__}: {self}"]
         if self.kind not in ("miss", "context"):
             lines.append(f"To change the key, the model or where replies come from, use {FORM}.")
-        return list(map(in_our_language, lines))
+        return lines
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text("\n".join(self._render_traceback_()))

@@ -12,7 +12,7 @@ MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 SIZE = 384  # numbers in a vector
 MAX_TOKENS = 512
-GRAPH = Path(__file__).with_name("encoder.onnx")  # see scripts/make_encoder.py
+GRAPH = Path(__file__).with_name("encoder.onnx")  # see dev/scripts/make_encoder.py
 PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers")
 
 

@@ -1,6 +1,5 @@
 """Pictures in plain HTML. They need neither Jupyter nor ipywidgets."""
 
-from ..i18n import translated as in_our_language
 from .charts import prompt_growth, score_bars
 from .diagrams import agent_diagram, loop_diagram
 from .messages import show_messages, show_parts
@@ -8,7 +7,6 @@ from .runs import side_by_side
 
 __all__ = [
     "agent_diagram",
-    "in_our_language",
     "loop_diagram",
     "prompt_growth",
     "score_bars",

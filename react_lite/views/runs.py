@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from ..events import Action, Answer, Correction, Event, Observation, Reply, Stopped, TextEvent
-from ..i18n import tr, translated
+from ..i18n import tr
 from ..run import Run
 from . import style
 from .style import CAPITALS, MONO, PROSE, QUIET, Colour, Picture, chip, count, div, escape, span
@@ -136,7 +136,7 @@ def _body(event: Event) -> str:
     if isinstance(event, Correction):
         return _correction(event)
     if isinstance(event, Stopped):  # the loop's own words, for a person
-        return style.folded(translated(event.text))
+        return style.folded(event.text)
     text = style.folded(str(event.text if isinstance(event, TextEvent) else event))
     if isinstance(event, Answer) and event.text.startswith(("{", "[{")):  # a typed answer
         return span(MONO, text)

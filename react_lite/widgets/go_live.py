@@ -6,7 +6,7 @@ from pathlib import Path
 
 import ipywidgets as W
 
-from ..i18n import tr, translated
+from ..i18n import tr
 from ..local.catalogue import GB, MODELS, find_model, installed
 from ..models import ModelError
 from ..models.hiding import hide_keys, is_key
@@ -112,11 +112,11 @@ class GoLive(Frame):
         choice, model = self.choice.value, find_model(self.local_model.value)
         is_busy, is_here = self._download is not None, model.name in installed()
         has_key = bool(self._key_names())
-        now = f"<b>{tr('Now:')}</b> {escape(translated(_describe_settings()))}"
+        now = f"<b>{tr('Now:')}</b> {escape(_describe_settings())}"
         self._now.value = page(now, "margin-bottom:6px")
-        needs = tr("It needs {sizes}, and no key.").format(sizes=translated(model.sizes))
+        needs = tr("It needs {sizes}, and no key.").format(sizes=model.sizes)
         state = tr("It is on this computer.") if is_here else needs
-        purpose = tr("This is {purpose}. ").format(purpose=translated(model.purpose))
+        purpose = tr("This is {purpose}. ").format(purpose=model.purpose)
         about = ABOUT.get(choice, purpose + state)
         self._about.value = page(escape(about), "margin:6px 0")
         wanted = tr("paste it here") if self.provider.value.hosted else tr("optional")
@@ -140,7 +140,7 @@ class GoLive(Frame):
             return [name for name in (GENERAL_KEY,) if name in saved]
 
     def _say(self, label: str, colour: style.Colour, text: str) -> None:
-        self.message.value = page(runs.labelled_card(label, colour, escape(translated(text))))
+        self.message.value = page(runs.labelled_card(label, colour, escape(text)))
 
     # The buttons
 

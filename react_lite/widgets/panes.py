@@ -5,7 +5,7 @@ import traceback
 
 from ..dialects.text import describe_tools
 from ..events import Action
-from ..i18n import tr, translated
+from ..i18n import tr
 from ..models import ModelError, RecordingMiss
 from ..run import Run
 from ..views import diagrams, runs, style
@@ -106,7 +106,7 @@ def _notice(session: Session) -> str:
     sent = log.sent[-1] if session.busy and log and log.sent else session.route()
     if sent is None or sent.reply or sent.source not in ("local", "live"):
         return ""
-    return runs.labelled_card(tr("Notice"), style.BLUE, escape(translated(sent.notice)))
+    return runs.labelled_card(tr("Notice"), style.BLUE, escape(sent.notice))
 
 
 def approval_card(action: Action) -> str:
@@ -117,10 +117,10 @@ def approval_card(action: Action) -> str:
 def error_card(error: BaseException, session: Session) -> str:
     if isinstance(error, RecordingMiss):
         ways = [f"  {number}. {way}" for number, way in enumerate(_ways_on(error, session), 1)]
-        words = escape(translated("\n".join([error.explanation, "\nYou can:", *ways])))
+        words = escape("\n".join([error.explanation, "\nYou can:", *ways]))
         explanation = div(f"{style.PROSE};font-size:12px", words)
         return style.card(style.GREY, div(style.CAPITALS, tr("Not recorded")), explanation)
-    words = style.folded(translated(str(error)) if isinstance(error, ModelError) else str(error))
+    words = style.folded(str(error) if isinstance(error, ModelError) else str(error))
     if isinstance(error, (NoFork, ModelError)):
         label = tr("No fork") if isinstance(error, NoFork) else tr("No reply")
         return runs.labelled_card(label, style.RED, words)

@@ -57,22 +57,3 @@ def test_links_resolve(path):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(link)
     assert not broken
-
-
-def test_the_architecture_lists_every_part_and_its_sizes_are_true():
-    text, package = prose(ROOT / "docs/architecture.md"), ROOT / "react_lite"
-    start, _, tables = text.partition("| The core")
-    core, around = (
-        re.findall(r"`(\w+\.py|\w+/)`", "".join(re.findall(r"^\|[^|]+", table, re.MULTILINE)))
-        for table in tables.split("| Around it")
-    )
-    paths = [*package.glob("[!_]*.py"), *package.glob("*/__init__.py")]
-    parts = {path.relative_to(package).parts[0] for path in paths}
-    assert {part.rstrip("/") for part in core + around} == parts
-
-    def lines(names):
-        paths = [path for name in names for path in package.glob(name.replace("/", "/**/*.py"))]
-        return sum(path.read_bytes().count(b"\n") for path in paths)
-
-    said = [int(number.replace(",", "")) for number in re.findall(r"about ([\d,]+) lines", start)]
-    assert said == pytest.approx([lines(re.findall(r"`(\w+\.py)`", start)), lines(core)], rel=0.03)

@@ -1,4 +1,4 @@
-"""What scripts/record.py may drop. The replies here are scripted."""
+"""What dev/scripts/record.py may drop. The replies here are scripted."""
 
 import subprocess
 from pathlib import Path
@@ -13,7 +13,7 @@ def request(text):
 
 
 def test_only_a_line_that_is_both_new_and_unused_is_dropped(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "dev" / "scripts")
     import record
 
     recordings = Recordings(tmp_path / "scripted.jsonl")

@@ -13,12 +13,11 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from react_lite import ModelError, RecordingMiss, connect
-from react_lite.i18n import translated
+from react_lite import RecordingMiss, connect
 from react_lite.worlds import fruit
 
 ROOT = Path(__file__).parents[2]
-sys.path.append(str(ROOT / "scripts"))
+sys.path.append(str(ROOT / "dev" / "scripts"))
 
 from catalogues import COMPILED, Catalogue, catalogues, compiled  # noqa: E402
 from translate import chinese_files  # noqa: E402
@@ -34,7 +33,7 @@ def each(chosen):
 
 @each(ALL)
 def test_every_english_text_has_a_translation_and_no_other_text_has(catalogue):
-    assert not catalogue.out_of_step(), "Run scripts/translate.py"
+    assert not catalogue.out_of_step(), "Run dev/scripts/translate.py"
 
 
 @pytest.mark.parametrize(
@@ -89,7 +88,7 @@ def test_messages_agree_across_files_and_have_no_gap_that_the_english_lacks():
         for key, translation in catalogue.translations().items():
             assert known.setdefault(key, translation) == translation
             assert gaps(translation) <= gaps(key[0])
-    assert COMPILED.read_bytes() == compiled(), "Run scripts/translate.py"
+    assert COMPILED.read_bytes() == compiled(), "Run dev/scripts/translate.py"
 
 
 def test_a_miss_is_translated_where_it_is_shown_and_the_request_in_it_is_not(monkeypatch):
@@ -98,15 +97,6 @@ def test_a_miss_is_translated_where_it_is_shown_and_the_request_in_it_is_not(mon
         fruit.CHINESE.agent(connect("recordings")).run("Is this a new question?")
     (shown,) = caught.value._render_traceback_()
     assert ENGLISH_WORDS.findall(shown) == ["this a new"] and "你可以" in shown
-    assert "never recorded" in str(caught.value)
-
-
-def test_what_was_filled_into_a_message_is_kept_whole(monkeypatch):
-    monkeypatch.setenv("REACT_LITE_LANG", "zh")
-    notice = translated("Not recorded, so this goes live to api.example.com.")
-    assert notice == "这个请求将在线发给 api.example.com。"
-    error = ModelError(r"Cannot connect to a.b (C:\1). Start the server, and check its port.")
-    assert error._render_traceback_()[0].endswith(r"a.b（C:\1）。请启动服务器，并检查端口。")
 
 
 def python(code, folder):

@@ -112,11 +112,11 @@ def test_an_agent_must_say_how_to_reply(tmp_path):
 
 
 def test_the_skeleton_is_made_from_the_reference_and_holds_none_of_it(monkeypatch):
-    monkeypatch.syspath_prepend(HERE.parents[1] / "scripts")
+    monkeypatch.syspath_prepend(HERE.parents[1] / "dev" / "scripts")
     from make_exercises import handed_out
 
     skeleton = SKELETON.read_text(encoding="utf-8")
-    assert skeleton == handed_out("capstone", "my_agent"), "Run scripts/make_exercises.py"
+    assert skeleton == handed_out("capstone", "my_agent"), "Run dev/scripts/make_exercises.py"
     assert "completions" not in skeleton and "Final Answer" not in skeleton
     assert judge("capstone", "my_agent", SKELETON).status == "not_attempted"
     assert judge("capstone", "my_agent", HERE / "absent.py").status == "not_attempted"

@@ -1,4 +1,4 @@
-"""scripts/mutate.py, on one small exercise. `.ci/run` runs it on all of them."""
+"""dev/scripts/mutate.py, on one small exercise. `.ci/run` runs it on all of them."""
 
 import re
 import runpy
@@ -14,7 +14,7 @@ import pytest
 from react_lite.course.checking.sets import SETS, checks_of
 from react_lite.course.checking.solutions import parts_of
 
-SCRIPTS = Path(__file__).parents[2] / "scripts"
+SCRIPTS = Path(__file__).parents[2] / "dev" / "scripts"
 mutants = runpy.run_path(str(SCRIPTS / "mutations.py"))["mutants"]
 SURVIVOR = "budget.get(name, «0→-1»)"
 

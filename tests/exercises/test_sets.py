@@ -38,7 +38,7 @@ def verdict_on(exercise_set, name, code):
 
 @pytest.fixture
 def maker(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "scripts")
+    monkeypatch.syspath_prepend(ROOT / "dev" / "scripts")
     import make_exercises
 
     return make_exercises
@@ -105,7 +105,7 @@ def test_the_notebooks_have_not_drifted(exercise_set, maker):
     made = {"solutions": maker.solutions_notebook, "exercises": maker.learners_notebook}
     for folder, make in made.items():
         saved = maker.read(ROOT / folder / f"{exercise_set}.ipynb")
-        assert content(saved) == content(make(exercise_set)), "Run scripts/make_exercises.py"
+        assert content(saved) == content(make(exercise_set)), "Run dev/scripts/make_exercises.py"
         assert all(cell.execution_count for cell in saved.cells if cell.cell_type == "code")
 
 

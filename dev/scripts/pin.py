@@ -1,0 +1,59 @@
+"""Write the requirements files from pyproject.toml. It needs uv on the PATH.
+
+python dev/scripts/pin.py              keep the versions that are pinned, and add what is new
+python dev/scripts/pin.py --upgrade    move to the newest versions
+"""
+
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+COMPILE = "uv pip compile - --no-header --no-annotate --quiet"
+ANYWHERE = "--universal --python-version 3.11"
+IN_A_BROWSER = (  # jedi is 5 MB, and the other two are for JupyterLab's own side
+    "--python-version 3.14 --python-platform wasm32-pyodide2024 --no-emit-package jedi "
+    "--no-emit-package jupyterlab-widgets --no-emit-package widgetsnbextension"
+)
+HEADER = "# Written by dev/scripts/pin.py from pyproject.toml.\n"
+# No one release of these has wheels for every Python, and a learner may have no compiler.
+PINNED_TWICE = [
+    "contourpy ; python_version < '3.12'",
+    "contourpy>=1.4 ; python_version >= '3.12'",
+    "numpy ; python_version < '3.12'",
+    "numpy>=2.5 ; python_version >= '3.12'",
+]
+FOR_THE_BROWSER = ["ipython", "ipywidgets", "micropip"]
+FOR_BENCHMARKS = ["psutil", "pydantic-ai-slim[openai]", "smolagents[openai]"]
+
+
+def pin(name: str, wanted: list[str], flags: list[str], target: str = ANYWHERE) -> None:
+    command = [*COMPILE.split(), *target.split(), "--output-file", name, *flags]
+    subprocess.run(command, input="\n".join(wanted).encode(), cwd=ROOT, check=True)
+    pins = (ROOT / name).read_text(encoding="ascii")
+    (ROOT / name).write_text(HEADER + pins, encoding="ascii", newline="\n")
+
+
+def main(flags: list[str]) -> None:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    wanted = project["dependencies"] + extras["course"] + extras["test"]
+    pin("requirements.txt", wanted + PINNED_TWICE, flags)
+    on_top = [*flags, "--constraint", "requirements.txt"]  # one version of each package
+    pin(
+        "dev/requirements/labs.txt", extras["langchain"] + extras["mcp"] + extras["sandbox"], on_top
+    )
+    pin("dev/requirements/search.txt", extras["search"], on_top)
+    pin("dev/requirements/local.txt", extras["local"], on_top)
+    pin("dev/requirements/site.txt", extras["site"], on_top)
+    pin("dev/requirements/lint.txt", extras["lint"], on_top)
+    contenders = project["dependencies"] + extras["langchain"] + extras["sandbox"] + FOR_BENCHMARKS
+    pin("dev/benchmarks/requirements.txt", contenders, on_top)
+    pin(
+        "dev/site/requirements.txt", project["dependencies"] + FOR_THE_BROWSER, on_top, IN_A_BROWSER
+    )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
