@@ -44,7 +44,7 @@ def adapt() -> None:
     for target, replacement in replacements.items():
         patch(target, replacement).start()
 
-    from react_lite.widgets import go_live
+    from react_lite.course.widgets import go_live
 
     go_live.CHOICES.remove(go_live.COMPUTER)
     go_live.ABOUT[go_live.HOSTED] = tr(

@@ -1,5 +1,7 @@
 """The course's widgets and pictures, for Jupyter."""
 
+from typing import Any
+
 from ..views import (
     agent_diagram,
     loop_diagram,
@@ -10,8 +12,6 @@ from ..views import (
     side_by_side,
 )
 from .branches import Edit
-from .go_live import GoLive
-from .my_work import MyWork
 from .regex_lab import RegexLab
 from .stepper import Stepper
 
@@ -29,3 +29,12 @@ __all__ = [
     "show_parts",
     "side_by_side",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The course's two widgets are built on this package, so they are imported after it."""
+    if name not in ("GoLive", "MyWork"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from ..course import widgets
+
+    return getattr(widgets, name)

@@ -120,7 +120,7 @@ def error_card(error: BaseException, session: Session) -> str:
         words = escape("\n".join([error.explanation, "\nYou can:", *ways]))
         explanation = div(f"{style.PROSE};font-size:12px", words)
         return style.card(style.GREY, div(style.CAPITALS, tr("Not recorded")), explanation)
-    words = style.folded(str(error) if isinstance(error, ModelError) else str(error))
+    words = style.folded(str(error))
     if isinstance(error, (NoFork, ModelError)):
         label = tr("No fork") if isinstance(error, NoFork) else tr("No reply")
         return runs.labelled_card(label, style.RED, words)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from real_lab import ROOT, open_lab
 
 from react_lite.course.copying import copy_course
-from react_lite.jupyter import WIDGET_VIEW
+from react_lite.course.jupyter import WIDGET_VIEW
 
 START, LESSON = "notebooks/00_start_here.ipynb", "notebooks/02_regex_parsing.ipynb"
 EXERCISES = "exercises/08_safety.ipynb"

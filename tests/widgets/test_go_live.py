@@ -5,9 +5,10 @@ from mock_server import MockServer
 from stepping import control, screen, showing
 
 from react_lite import Agent, RecordingMiss, connect, has_provider
+from react_lite.course.widgets import get_model
 from react_lite.local.catalogue import receipt_path
 from react_lite.models.settings import find_endpoint
-from react_lite.widgets import GoLive, get_model
+from react_lite.widgets import GoLive
 
 KEY = "not-a-real-key"
 

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from dotenv.parser import parse_stream
 
-from ..files import write_whole
-from ..i18n import tr
-from ..models.hiding import is_key
-from ..models.providers import (
+from ...files import write_whole
+from ...i18n import tr
+from ...models.hiding import is_key
+from ...models.providers import (
     CUSTOM,
     GENERAL_KEY,
     LOCAL,
@@ -20,8 +20,8 @@ from ..models.providers import (
     provider_at,
     provider_key,
 )
-from ..models.recordings import DEFAULT_MODEL
-from ..models.settings import RECORDINGS_ONLY, check_url, find_env_file, read_env_file, trim_url
+from ...models.recordings import DEFAULT_MODEL
+from ...models.settings import RECORDINGS_ONLY, check_url, find_env_file, read_env_file, trim_url
 
 PROVIDER, MODEL, BASE_URL = "REACT_LITE_PROVIDER", "REACT_LITE_MODEL", "REACT_LITE_BASE_URL"
 Settings = Mapping[str, str]

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import ipywidgets as W
 
-from ..i18n import tr
-from ..local.catalogue import GB, MODELS, find_model, installed
-from ..models import ModelError
-from ..models.hiding import hide_keys, is_key
-from ..models.providers import CUSTOM, GENERAL_KEY, LOCAL, PROVIDERS, provider_key
-from ..models.settings import read_settings
-from ..models.sources import choose_sources
-from ..views import runs, style
-from ..views.style import Picture, escape, page
+from ...i18n import tr
+from ...local.catalogue import GB, MODELS, find_model, installed
+from ...models import ModelError
+from ...models.hiding import hide_keys, is_key
+from ...models.providers import CUSTOM, GENERAL_KEY, LOCAL, PROVIDERS, provider_key
+from ...models.settings import read_settings
+from ...models.sources import choose_sources
+from ...views import runs, style
+from ...views.style import Picture, escape, page
+from ...widgets.controls import Frame, button, field, open_frames, row, show
 from . import env_file
-from .controls import Frame, button, field, open_frames, row, show
 from .env_file import BASE_URL, MODEL, PROVIDER
 from .get_model import Download
 

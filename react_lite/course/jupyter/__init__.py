@@ -22,7 +22,7 @@ def keep_pictures(notebook: dict[str, Any]) -> None:
 
 def follow_language(root: Path) -> None:
     """JupyterLab's default language becomes the course's. One chosen in its menu still wins."""
-    from ..course.copying import language_of_copy
+    from ..copying import language_of_copy
 
     if language_of_copy(root) == "zh":
         from jupyterlab_server import settings_utils, translations_handler

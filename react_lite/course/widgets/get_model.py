@@ -6,8 +6,8 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from ..advice import launcher
-from ..i18n import tr
+from ...advice import launcher
+from ...i18n import tr
 
 
 class Download:

@@ -4,12 +4,12 @@ from base64 import b64encode
 
 import ipywidgets as W
 
-from ..course.packing import pack
-from ..course.progress import Logbook
-from ..i18n import tr
-from ..views import runs, style
-from ..views.style import QUIET, Picture, div, escape, page
-from .controls import Frame, button, row
+from ...i18n import tr
+from ...views import runs, style
+from ...views.style import QUIET, Picture, div, escape, page
+from ...widgets.controls import Frame, button, row
+from ..packing import pack
+from ..progress import Logbook
 
 FILE = "my_work.zip"
 MAX_BYTES = 20_000_000  # it travels inside one message to the browser
