@@ -21,7 +21,7 @@ sys.path.insert(0, site)
 sys.modules.update({name: None for name in absent if name not in sys.modules})  # import fails
 
 import react_lite
-from react_lite.cli import main
+from react_lite.__main__ import main
 assert react_lite.__file__.startswith(site), react_lite.__file__
 sys.exit(main(["ask", "How much are 5 oranges?"]) or main(["course", "mine"]))
 """
@@ -59,7 +59,7 @@ def test_the_wheel_holds_one_package_with_its_data(site):
     for path in ROOT.glob("react_lite/recordings/*.jsonl"):
         assert (package / "recordings" / path.name).is_file()
     scripts = next(site.glob("*.dist-info/entry_points.txt")).read_text(encoding="utf-8")
-    assert "react-lite = react_lite.cli:main" in scripts
+    assert "react-lite = react_lite.__main__:main" in scripts
 
 
 def test_the_plain_install_brings_no_jupyter_and_no_framework(site):

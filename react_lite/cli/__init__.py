@@ -1,48 +1,35 @@
-"""The `react-lite` command. Each subcommand is a module with `add_arguments` and `main`."""
+"""The terminal. Each command is a module with `add_arguments(parser)` and `main(args)`."""
 
 import argparse
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
 
-from ..course.grading import command as grading
-from ..course.practice import command as practice
-from . import ask, chat, course, doctor, model
-from .screen import INTERRUPTED, MISTAKES, complain, use_utf8
-
-COMMANDS = {
-    "ask": (ask, "answer one question, and show each step"),
-    "chat": (chat, "talk with an agent that remembers the conversation"),
-    "model": (model, "set up a real model on this computer, with no key"),
-    "doctor": (doctor, "show each setting with its source, and say what to fix"),
-    "course": (course, "write out your own copy of the notebooks and exercises"),
-    "grade": (grading, "run the checks on exercise notebooks, and print the marks"),
-    "practice": (practice, "serve a scripted model, to run the capstone with no key"),
-}
+from ..models import ModelError
+from .screen import complain, use_utf8
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def run(commands: Mapping[str, tuple[str, str]], argv: Sequence[str] | None) -> int:
+    """`commands` gives each one's module and summary. Only the one that is run is imported."""
     use_utf8()
-    parser = make_parser()
-    args = parser.parse_args(argv)
-    if args.command is None:
-        parser.print_help()
-        return 0
-    try:
-        return int(COMMANDS[args.command][0].main(args))
-    except MISTAKES as error:
-        complain(str(error))
-        return 1
-    except KeyboardInterrupt:
-        complain("Interrupted.")
-        return INTERRUPTED
-
-
-def make_parser() -> argparse.ArgumentParser:
+    words = (sys.argv[1:] if argv is None else argv) or ["--help"]
     parser = argparse.ArgumentParser(
         prog="react-lite",
         description="A small ReAct agent, and the course that builds it.",
         epilog='Try: react-lite ask "How much are 5 oranges?"',
     )
-    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    for name, (module, summary) in COMMANDS.items():
-        module.add_arguments(commands.add_parser(name, help=summary, description=summary))
-    return parser
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module, summary) in commands.items():
+        flags = choices.add_parser(name, help=summary, description=summary)
+        if name == words[0]:
+            command = import_module(f"react_lite.{module}")
+            command.add_arguments(flags)
+    args = parser.parse_args(words)
+    try:
+        return int(command.main(args))
+    except (ModelError, OSError, ValueError) as error:  # a mistake gets no traceback
+        complain(str(error))
+        return 1
+    except KeyboardInterrupt:
+        complain("Interrupted.")
+        return 130  # the usual exit status after Ctrl-C

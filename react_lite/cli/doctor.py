@@ -7,8 +7,8 @@ import platform
 from importlib.util import find_spec
 
 from ..advice import command
-from ..local.catalogue import checksum_of, installed
 from ..models import ModelError, connect
+from ..models.local import installed, not_here
 from ..models.providers import LOCAL
 from ..models.settings import find_env_file, is_offline, read_env_file, read_settings
 from ..models.sources import choose_sources
@@ -78,7 +78,7 @@ def check_model(settings: Values, send_request: bool) -> list[str]:
         if sources.recordings:
             places.append(f"recordings of {sources.recordings.model}")
         if endpoint and endpoint.provider is LOCAL:
-            checksum_of(endpoint.model)  # says how to get it
+            problems += [] if endpoint.model in installed() else [not_here(endpoint.model)]
             places.append(f"{endpoint.model} on this computer")
         elif endpoint:
             places.append(f"{endpoint.model or 'the loaded model'} at {endpoint.host}")

@@ -7,11 +7,7 @@ import sys
 from rich.console import Console
 from rich.text import Text
 
-from ..models import ModelError
 from ..printing import inert
-
-MISTAKES = (ModelError, OSError, ValueError)  # these get their message, and no traceback
-INTERRUPTED = 130  # the usual exit status after Ctrl-C
 
 
 def use_utf8() -> None:

@@ -1,1 +1,1 @@
-"""The course's models on this computer: how they are set up, and the server that runs them."""
+"""The private server that runs the models on this computer, through our own copy of Ollama."""

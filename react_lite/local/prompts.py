@@ -147,11 +147,12 @@ def _read_calls(markup: str) -> list[Json]:
                 rest = rest[end:]
         return [
             {
+                "index": index,
                 "id": f"call_{uuid.uuid4().hex[:8]}",
                 "type": "function",
                 "function": {"name": call["name"], "arguments": _json(call["arguments"])},
             }
-            for call in calls
+            for index, call in enumerate(calls)
         ]
     except (ValueError, LookupError, TypeError, RecursionError):
         return []

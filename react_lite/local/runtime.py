@@ -1,6 +1,5 @@
 """Our own copy of Ollama, which runs the models. A user's Ollama is never touched."""
 
-import hashlib
 import os
 import socket
 import subprocess
@@ -8,15 +7,15 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import httpx2
 import psutil
 
 from ..advice import command
-from .catalogue import LocalError, blob_path, checksum_of, home
+from ..models.errors import ModelError
+from ..models.local import home
+from . import store
 
-VERSION = "0.24.0"
 SECONDS_TO_START = 60
 # Ollama goes when the server does, even if that is killed: its end of this pipe then closes.
 GUARD = """
@@ -31,44 +30,13 @@ ollama.wait()
 """
 
 
-def folder() -> Path:
-    return home() / f"ollama-{VERSION}"
-
-
-def program() -> Path:
-    places = [folder() / "bin" / "ollama", *folder().glob("**/ollama.exe")]
-    return places[-1]
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def is_whole(name: str) -> bool:
-    try:
-        checksum = checksum_of(name)
-        return sha256_of(blob_path(checksum)) == checksum
-    except (LocalError, FileNotFoundError):
-        return False
-
-
-def end_strays() -> None:
-    """End whatever is still running our copy of the program, such as a dead Ollama's model."""
-    ours = str(program().resolve())
-    for process in psutil.process_iter(["exe"]):
-        if process.info["exe"] == ours:
-            with suppress(psutil.Error):
-                process.kill()
-
-
 class Ollama:
     """Started when it is first needed, and again if it has died."""
 
     def __init__(self) -> None:
         self.http = httpx2.Client(trust_env=False, timeout=None)
         self._guard: subprocess.Popen[bytes] | None = None
-        self._checked: set[tuple[str, int]] = set()
+        self._checked: set[tuple[str, float]] = set()  # each file, and when it last changed
         self._lock = threading.Lock()
 
     def prepare(self, name: str) -> None:
@@ -76,54 +44,49 @@ class Ollama:
         with self._lock:
             if self._guard is None or self._guard.poll() is not None:
                 self._start()
-            checksum = checksum_of(name)
-            if _file_state(checksum) in self._checked:
+            blob = store.blob_path(checksum := store.checksum_of(name))
+            if blob.exists() and (checksum, blob.stat().st_mtime) in self._checked:
                 return
-            if not is_whole(name):
-                raise LocalError(f"{name} is damaged. Repair it with: {command(f'model {name}')}")
+            if not store.is_whole(name):
+                cure = f"Repair it with: {command(f'model {name}')}"
+                raise ModelError(f"{name} is damaged or missing. {cure}", "settings")
             files = {"model.gguf": f"sha256:{checksum}"}
             recipe = {"model": name, "files": files, "template": "{{ .Prompt }}", "stream": False}
-            if (answer := self.http.post("/api/create", json=recipe)).is_error:
-                raise LocalError(f"Ollama could not take {name}: {answer.text}")
-            self._checked.add(_file_state(checksum))
+            self.http.post("/api/create", json=recipe).raise_for_status()
+            self._checked.add((checksum, blob.stat().st_mtime))
 
     def stop(self) -> None:
         if self._guard:
             self._guard.communicate()
-        end_strays()
+        ours = str(store.ollama_program().resolve())
+        for process in psutil.process_iter(["exe"]):  # a dead Ollama leaves its model running
+            if process.info["exe"] == ours:
+                with suppress(psutil.Error):
+                    process.kill()
 
     def _start(self) -> None:
-        for _ in range(3):  # another program may take the port between our look and Ollama's
-            self.stop()
-            with socket.create_server(("127.0.0.1", 0)) as free:
-                self.http.base_url = httpx2.URL(f"http://127.0.0.1:{free.getsockname()[1]}")
-            self._guard = subprocess.Popen(
-                [sys.executable, "-P", "-c", GUARD, program(), "serve"],
-                stdin=subprocess.PIPE,
-                env=_environment(self.http.base_url.netloc.decode()),
-            )
-            end = time.monotonic() + SECONDS_TO_START
-            while self._guard.poll() is None and time.monotonic() < end:
-                with suppress(httpx2.HTTPError, ValueError):
-                    if self.http.get("/api/version", timeout=2).json() == {"version": VERSION}:
-                        return
-                time.sleep(0.1)
         self.stop()
-        raise LocalError(
-            f"Ollama did not start. Its log is {home() / 'server.log'}\n"
-            f"To check and repair the set-up, run: {command('model')}"
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            address = f"127.0.0.1:{free.getsockname()[1]}"
+        self.http.base_url = httpx2.URL(f"http://{address}")
+        self._guard = subprocess.Popen(
+            [sys.executable, "-P", "-c", GUARD, store.ollama_program(), "serve"],
+            stdin=subprocess.PIPE,
+            env=_environment(address),
         )
-
-
-def _file_state(checksum: str) -> tuple[str, int]:
-    """It changes when the file does, which is when the file must be checked again."""
-    blob = blob_path(checksum)
-    return checksum, blob.stat().st_mtime_ns if blob.exists() else 0
+        end = time.monotonic() + SECONDS_TO_START
+        while self._guard.poll() is None and time.monotonic() < end:
+            with suppress(httpx2.HTTPError, ValueError):
+                if "version" in self.http.get("/api/version", timeout=2).json():
+                    return
+            time.sleep(0.1)
+        self.stop()
+        raise ModelError("Ollama did not start")
 
 
 def _environment(address: str) -> dict[str, str]:
     others = {name: value for name, value in os.environ.items() if not name.startswith("OLLAMA_")}
-    libraries = [str(folder()), str(folder() / "Library" / "bin")]  # Windows looks on the PATH
+    libraries = [store.ollama_folder(), store.ollama_folder() / "Library" / "bin"]  # for Windows
     return others | {
         "OLLAMA_HOST": address,
         "OLLAMA_MODELS": str(home() / "store"),
@@ -132,8 +95,6 @@ def _environment(address: str) -> dict[str, str]:
         "OLLAMA_KEEP_ALIVE": "10m",
         "OLLAMA_MAX_LOADED_MODELS": "1",
         "OLLAMA_NUM_PARALLEL": "1",
-        "HOME": str(home()),  # it writes a key pair there
-        "USERPROFILE": str(home()),
-        "LOCALAPPDATA": str(home()),
-        "PATH": os.pathsep.join([*libraries, os.environ.get("PATH", os.defpath)]),
+        **dict.fromkeys(["HOME", "USERPROFILE", "LOCALAPPDATA"], str(home())),  # it writes keys
+        "PATH": os.pathsep.join(map(str, [*libraries, os.environ.get("PATH", os.defpath)])),
     }

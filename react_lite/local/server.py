@@ -9,13 +9,13 @@ from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain
 
+from filelock import FileLock, Timeout
+
 from ..files import write_whole
-from ..models import wire
 from ..models.base import Json
 from ..models.errors import ModelError
-from .catalogue import home, installed
-from .chat import chunks
-from .client import server_lock
+from ..models.local import home, installed
+from .chat import replies
 from .runtime import Ollama
 
 IDLE_SECONDS = 15 * 60
@@ -52,25 +52,21 @@ class Handler(BaseHTTPRequestHandler):
         self._write({"object": "list", "data": models})
 
     def do_POST(self) -> None:
+        streamed = has_begun = False
         try:
             request = self._request()
-            parts = chunks(self.server.ollama, request)
-            first = next(parts)
-        except ModelError as error:
-            self._begin(500 if error.kind == "server" else 400)
-            self._write(_as_json(error))
-            return
-        streamed, seen = bool(request.get("stream")), []
-        self._begin(200, streamed)
-        with closing(parts):
-            try:
-                for chunk in chain([first], parts):
-                    seen.append(chunk)
+            with closing(replies(self.server.ollama, request)) as parts:
+                first = next(parts)  # a refusal comes before this, and so gets its own status
+                streamed, has_begun = bool(request.get("stream")), True
+                self._begin(200, streamed)
+                for reply in chain([first], parts):
                     # Writing a space is how we learn that the client has gone.
-                    self._write(chunk, streamed) if streamed else self.wfile.write(b" ")
-                self.wfile.write(b"data: [DONE]\n\n") if streamed else self._write(wire.merge(seen))
-            except ModelError as error:
-                self._write(_as_json(error), streamed)
+                    self._write(reply, streamed) if streamed else self.wfile.write(b" ")
+            self.wfile.write(b"data: [DONE]\n\n") if streamed else self._write(reply)
+        except ModelError as error:
+            if not has_begun:
+                self._begin(500 if error.kind == "server" else 400)
+            self._write({"error": {"message": str(error), "type": error.kind}}, streamed)
 
     def _request(self) -> Json:
         with suppress(ValueError, RecursionError):
@@ -97,13 +93,16 @@ class Handler(BaseHTTPRequestHandler):
         )
 
 
-def _as_json(error: ModelError) -> Json:
-    return {"error": {"message": str(error), "type": error.kind}}
+def stop() -> None:
+    """The server leaves when its address is taken away."""
+    (home() / "server.url").unlink(missing_ok=True)
+    with suppress(Timeout), FileLock(home() / "server.lock", timeout=30):
+        pass
 
 
 def main() -> None:
     ollama, address = Ollama(), home() / "server.url"
-    with server_lock().acquire(timeout=5), closing(ollama.http), Server(ollama) as server:
+    with FileLock(home() / "server.lock", timeout=5), Server(ollama) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             write_whole(address, server.url.encode())

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..local.catalogue import installed
 from .base import Json
+from .local import installed
 from .recordings import Recordings
 from .settings import read_settings, settings_reader, wants_recordings_only
 from .sources import Sources, choose_sources

@@ -5,10 +5,10 @@ import json
 from itertools import pairwise
 
 from ..advice import FORM, command, in_notebook
-from ..local.catalogue import installed
 from ..printing import printable
 from .base import Json
 from .errors import RecordingMiss
+from .local import installed
 from .recordings import SHIPPED, Recordings, deciding_part
 from .settings import is_offline
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from ..local.catalogue import MODELS, checksum_of, find_model, installed
 from .errors import ModelError
+from .local import NAMES, full_name, installed, not_here
 from .providers import LOCAL
 from .recordings import DEFAULT_MODEL, Recordings, shipped, shipped_models
 from .settings import Endpoint, find_endpoint, wants_recordings_only
@@ -55,10 +55,10 @@ def choose_sources(
     local = Endpoint(LOCAL, "", here[0], "", "") if here else None
     if model and not is_shipped and local:
         return Sources(endpoint=local)
-    if model and not is_shipped and model in (each.name for each in MODELS):
-        checksum_of(model)  # says how to get it
+    if model and not is_shipped and model in NAMES:
+        raise ValueError(not_here(model))
     return Sources(shipped(model or DEFAULT_MODEL), local)
 
 
 def _local_model(name: str | None) -> str:
-    return find_model(name).name if name else next(iter(installed()), DEFAULT_MODEL)
+    return full_name(name) if name else next(iter(installed()), DEFAULT_MODEL)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from react_lite.cli import main
+from react_lite.__main__ import main
 
 
 class Result(NamedTuple):

@@ -1,6 +1,7 @@
 import pytest
 
-from react_lite.cli import chat, main
+from react_lite.__main__ import main
+from react_lite.cli import chat
 from tests.mock_server import MockServer, refuses
 
 

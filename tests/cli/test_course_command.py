@@ -22,7 +22,7 @@ def originals(tmp_path, monkeypatch):
     left_out = ["solutions/01.ipynb", "notebooks/.ipynb_checkpoints/a", "notebooks/__pycache__/a"]
     for name in [LESSON, EXERCISE, *left_out]:
         write(tmp_path / "source", name, "first")
-    monkeypatch.setattr("react_lite.cli.course.course_folder", lambda: tmp_path / "source")
+    monkeypatch.setattr("react_lite.course.command.course_folder", lambda: tmp_path / "source")
 
 
 def test_the_copy_holds_the_course_but_no_solutions(cli):

@@ -10,7 +10,7 @@ import openai
 import pytest
 
 from react_lite import connect
-from react_lite.cli import main
+from react_lite.__main__ import main
 from react_lite.course.checking.sets import judge
 from react_lite.course.practice.command import QUESTIONS, Stall
 from react_lite.course.practice.server import serving

@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 
-from react_lite.cli import main
+from react_lite.__main__ import main
 from react_lite.course.checking.sets import SETS, checks_of
 
 ROOT = Path(__file__).parents[2]

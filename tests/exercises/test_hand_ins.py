@@ -9,7 +9,7 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from react_lite.cli import main
+from react_lite.__main__ import main
 from react_lite.course.grading import unpacking
 from react_lite.course.grading.collecting import collect
 from react_lite.course.grading.gradebook import entries, remarks

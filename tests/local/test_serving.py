@@ -11,8 +11,10 @@ import openai
 import pytest
 
 from react_lite import ModelError, connect, has_provider
-from react_lite.local import client, server
-from react_lite.local.catalogue import home, receipt_path
+from react_lite.local import server
+from react_lite.local.store import receipt_path
+from react_lite.models import local
+from react_lite.models.local import home
 from tests.mock_server import Raw
 from tests.models.asking import ask, failure, request
 
@@ -40,7 +42,7 @@ def ollama(serve, monkeypatch):
     http = httpx2.Client(base_url=scripted.url, trust_env=False)
     with http, server.Server(SimpleNamespace(http=http, prepare=lambda name: None)) as front:
         threading.Thread(target=front.serve_forever, args=[0.005], daemon=True).start()
-        monkeypatch.setattr(client, "ensure_running", lambda: front.url)
+        monkeypatch.setattr(local, "base_url", lambda name: front.url)
         pretend_to_have(LESSONS)
         scripted.front = front
         yield scripted
@@ -156,12 +158,12 @@ def test_one_server_serves_everybody_and_an_old_address_is_not_trusted(dead_port
     pretend_to_have(LESSONS)
     (home() / "server.url").write_text(f"http://127.0.0.1:{dead_port}/v1")
     try:
-        url = client.ensure_running()
-        assert str(dead_port) not in url and client.ensure_running() == url
+        url = local.base_url(LESSONS)
+        assert str(dead_port) not in url and local.base_url(LESSONS) == url
         assert httpx2.get(f"{url}/models", trust_env=False).json()["data"][0]["id"] == LESSONS
     finally:
-        client.stop()
-    assert not client.is_running()
+        server.stop()
+    assert not local.is_running()
 
 
 def test_a_users_own_ollama_settings_are_left_out(monkeypatch):

@@ -15,8 +15,10 @@ import pytest
 from filelock import FileLock
 from rattler.exceptions import SolverError
 
-from react_lite.local import catalogue, conda, runtime, setup, weights
-from react_lite.local.catalogue import Download, LocalError, home, installed
+from react_lite.course.model import catalogue, conda, setup, weights
+from react_lite.course.model.catalogue import Download
+from react_lite.local import store
+from react_lite.models.local import home, installed
 from tests.mock_server import Raw
 
 ROWS = np.arange(4 * 32, dtype=np.float32).reshape(4, 32)  # each is exact as a bfloat16
@@ -47,7 +49,7 @@ def set_up(source=None, on_stage=lambda title: None):
 
 
 def converted():
-    return catalogue.blob_path(catalogue.checksum_of(MODEL.name))
+    return store.blob_path(store.checksum_of(MODEL.name))
 
 
 @pytest.fixture
@@ -89,13 +91,13 @@ def test_a_model_is_fetched_and_converted_once_and_only_the_result_stays(hub):
 def test_a_download_that_keeps_breaking_carries_on_from_where_it_was(hub):
     hub.spoil = lambda content: content[:100]
     set_up()
-    assert hub.requests[1].headers["range"] == "bytes=100-" and runtime.is_whole(MODEL.name)
+    assert hub.requests[1].headers["range"] == "bytes=100-" and store.is_whole(MODEL.name)
 
 
 def test_with_no_network_it_says_so_and_the_same_command_carries_on(hub, monkeypatch, dead_port):
     with monkeypatch.context() as offline:
         offline.setenv("HF_ENDPOINT", f"http://127.0.0.1:{dead_port}")
-        with pytest.raises(LocalError, match=r"Cannot download config\.json from 127.*HF_ENDPOINT"):
+        with pytest.raises(ValueError, match=r"Cannot download config\.json from 127.*HF_ENDPOINT"):
             set_up()
     assert not installed()
     set_up()
@@ -105,7 +107,7 @@ def test_with_no_network_it_says_so_and_the_same_command_carries_on(hub, monkeyp
 @pytest.mark.parametrize("spoil", [bytes.upper, lambda content: content * 2])
 def test_a_damaged_download_is_never_used(hub, spoil):
     hub.spoil = spoil
-    with pytest.raises(LocalError, match="arrived damaged"):
+    with pytest.raises(ValueError, match="arrived damaged"):
         set_up()
     assert not installed()
     hub.spoil = bytes
@@ -115,14 +117,14 @@ def test_a_damaged_download_is_never_used(hub, spoil):
 
 @pytest.mark.parametrize(
     ("place", "step"),
-    [(weights, "is_right"), (setup, "convert"), (runtime, "sha256_of"), (setup, "write_whole")],
+    [(weights, "is_right"), (setup, "convert"), (store, "sha256_of"), (setup, "write_whole")],
 )
 @pytest.mark.parametrize(
     ("mishap", "raised", "words"),
     [
         (KeyboardInterrupt(), KeyboardInterrupt, None),
-        (OSError(errno.ENOSPC, "No space left on device"), LocalError, "Make room"),
-        (MemoryError(), LocalError, "Memory ran out"),
+        (OSError(errno.ENOSPC, "No space left on device"), ValueError, "Make room"),
+        (MemoryError(), ValueError, "Memory ran out"),
     ],
     ids=["ctrl-c", "disk", "memory"],
 )
@@ -137,15 +139,15 @@ def test_a_mishap_leaves_no_half_model_and_costs_no_download(
         set_up()
     assert not installed()
     set_up()
-    assert runtime.is_whole(MODEL.name) and len(hub.requests) == len(FILES)
+    assert store.is_whole(MODEL.name) and len(hub.requests) == len(FILES)
 
 
 def test_too_little_disk_or_memory_is_found_before_any_download(hub, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=10))
-    with pytest.raises(LocalError, match="REACT_LITE_HOME to a folder on another disk"):
+    with pytest.raises(ValueError, match="REACT_LITE_HOME to a folder on another disk"):
         set_up()
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=10))
-    with pytest.raises(LocalError, match="GB of memory, and this computer has"):
+    with pytest.raises(ValueError, match="GB of memory, and this computer has"):
         set_up()
     assert not hub.requests
 
@@ -163,9 +165,9 @@ def test_a_second_set_up_waits_for_the_first(hub):
 def test_a_model_that_was_damaged_later_is_repaired(hub):
     set_up()
     converted().write_bytes(converted().read_bytes()[:-1] + b"?")
-    assert not runtime.is_whole(MODEL.name)
+    assert not store.is_whole(MODEL.name)
     set_up()
-    assert runtime.is_whole(MODEL.name)
+    assert store.is_whole(MODEL.name)
 
 
 def test_weights_from_a_folder_are_only_read_even_as_git_on_windows_saves_them(hub, folder):
@@ -178,10 +180,10 @@ def test_weights_from_a_folder_are_only_read_even_as_git_on_windows_saves_them(h
 
 def test_a_folder_with_the_wrong_files_is_refused_by_name(folder):
     (folder / "model.safetensors").write_text("version 1\noid sha256:0\n")
-    with pytest.raises(LocalError, match=r"model\.safetensors is not the file.*LFS pointer"):
+    with pytest.raises(ValueError, match=r"model\.safetensors is not the file.*LFS pointer"):
         set_up(folder)
     (folder / "tokenizer.json").unlink()
-    with pytest.raises(LocalError, match=r"has no tokenizer\.json"):
+    with pytest.raises(ValueError, match=r"has no tokenizer\.json"):
         set_up(folder)
 
 
@@ -195,7 +197,7 @@ def test_a_runtime_that_cannot_be_had_is_explained(monkeypatch, error, words):
         raise error
 
     monkeypatch.setattr(conda.rattler, "solve", solve)
-    with pytest.raises(LocalError, match=words):
+    with pytest.raises(ValueError, match=words):
         conda.install(None)
     assert not conda.is_installed()
 
@@ -217,5 +219,5 @@ def test_a_part_of_a_name_will_do(name):
 
 @pytest.mark.parametrize("name", ["SmolLM2", "", "../x"])
 def test_a_name_that_fits_no_one_model_is_refused(name):
-    with pytest.raises(LocalError, match="Choose from"):
+    with pytest.raises(ValueError, match="Choose from"):
         catalogue.find_model(name)

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from react_lite.local import catalogue, client
+from react_lite.local import store
+from react_lite.models import local
 
 
 @pytest.fixture(scope="session")
@@ -15,20 +16,20 @@ def name(request):
             "needs a real model, and tests download none. Run `python course.py model 360M`, "
             "then `python course.py test tests/real_model --real-model=360M`"
         )
-    model = catalogue.find_model(wanted)
-    catalogue.checksum_of(model.name)  # says how to get it
-    return model.name
+    name = local.full_name(wanted)
+    assert name in local.installed(), local.not_here(name)
+    return name
 
 
 @pytest.fixture(scope="module")
 def own_home(name, tmp_path_factory):
     """A copy of the set-up, which the tests may stop and break while the real one is in use."""
-    from react_lite.local import runtime
+    from react_lite.local import server
 
     def places():
-        return runtime.folder(), catalogue.receipt_path(name), catalogue.blob_path(checksum)
+        return store.ollama_folder(), store.receipt_path(name), store.blob_path(checksum)
 
-    checksum = catalogue.checksum_of(name)
+    checksum = store.checksum_of(name)
     real = places()
     with pytest.MonkeyPatch.context() as patch:
         for variable in list(os.environ):
@@ -41,5 +42,5 @@ def own_home(name, tmp_path_factory):
             copy.parent.mkdir(parents=True, exist_ok=True)
             (shutil.copytree if original.is_dir() else shutil.copyfile)(original, copy)
         yield folder
-        client.stop()
+        server.stop()
     shutil.rmtree(folder)

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from react_lite import ModelError, connect
-from react_lite.local import catalogue, client, runtime
+from react_lite.local import server, store
 from react_lite.models.recordings import shipped, shipped_models
 from react_lite.models.wire import tidy
 from tests.models.asking import ask, failure, request
@@ -61,7 +61,7 @@ def test_serve_prints_a_base_url_for_the_openai_client(name):
 
 @pytest.mark.parametrize("victim", ["react_lite.local.server", "ollama serve", "ollama runner"])
 def test_a_death_in_mid_reply_is_explained_and_the_next_request_works(victim):
-    client.stop()
+    server.stop()
     tokens = []
 
     def kill(token):
@@ -78,14 +78,14 @@ def test_nothing_is_left_running_when_the_server_goes():
     ask(connect("local", max_tokens=1))
     processes = our_processes("ollama")
     assert processes
-    client.stop()
+    server.stop()
     _, alive = psutil.wait_procs(processes, timeout=5)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
 
 
 def test_a_damaged_model_is_never_used(name):
     ask(connect("local", max_tokens=1))
-    with catalogue.blob_path(catalogue.checksum_of(name)).open("ab") as file:
+    with store.blob_path(store.checksum_of(name)).open("ab") as file:
         file.write(b"?")
-    assert not runtime.is_whole(name)
-    assert "is damaged. Repair it with" in str(failure(connect("local")))
+    assert not store.is_whole(name)
+    assert "Repair it with" in str(failure(connect("local")))

@@ -5,7 +5,7 @@ import warnings
 import pytest
 
 from react_lite import Action, Agent, Answer, Correction, Observation, Thought, connect, tool
-from react_lite.local import catalogue, runtime
+from react_lite.local import runtime, store
 
 CONTEXT = 2048
 # Ollama learns from a template that its model takes tools and can think. This one opens the
@@ -43,7 +43,7 @@ def url(own_home, name):
         empty_thought = "<think>\n\n</think>\n" if name.startswith("SmolLM3") else ""
         recipe = {
             "model": "theirs",
-            "files": {"model.gguf": f"sha256:{catalogue.checksum_of(name)}"},
+            "files": {"model.gguf": f"sha256:{store.checksum_of(name)}"},
             "template": TEMPLATE.replace("NO_THINKING", empty_thought),
             "parameters": {"num_ctx": CONTEXT},
             "stream": False,

@@ -6,7 +6,7 @@ from stepping import control, screen, showing
 
 from react_lite import Agent, RecordingMiss, connect, has_provider
 from react_lite.course.widgets import get_model
-from react_lite.local.catalogue import receipt_path
+from react_lite.local.store import receipt_path
 from react_lite.models.settings import find_endpoint
 from react_lite.widgets import GoLive
 

@@ -117,8 +117,7 @@ def test_a_local_reply_is_announced_streams_and_is_labelled(form, monkeypatch):
 
     with MockServer(Raw(stream(), content_type=SSE)) as server:  # stands in for the local server
         monkeypatch.setattr("react_lite.models.sources.installed", lambda: [DEFAULT_MODEL])
-        monkeypatch.setattr("react_lite.local.client.checksum_of", lambda name: "")
-        monkeypatch.setattr("react_lite.local.client.ensure_running", lambda: server.url)
+        monkeypatch.setattr("react_lite.models.local.base_url", lambda name: server.url)
         stepper = Stepper(fruit.ENGLISH.agent(connect(replay_first=True)), "Six sevens?")
         assert "on this computer" in screen(stepper) and not server.bodies
         control(stepper, "Next").click()

@@ -7,15 +7,16 @@ from pathlib import Path
 import ipywidgets as W
 
 from ...i18n import tr
-from ...local.catalogue import GB, MODELS, find_model, installed
 from ...models import ModelError
 from ...models.hiding import hide_keys, is_key
+from ...models.local import installed
 from ...models.providers import CUSTOM, GENERAL_KEY, LOCAL, PROVIDERS, provider_key
 from ...models.settings import read_settings
 from ...models.sources import choose_sources
 from ...views import runs, style
 from ...views.style import Picture, escape, page
 from ...widgets.controls import Frame, button, field, open_frames, row, show
+from ..model.catalogue import GB, MODELS, find_model
 from . import env_file
 from .env_file import BASE_URL, MODEL, PROVIDER
 from .get_model import Download

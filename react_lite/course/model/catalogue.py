@@ -1,15 +1,10 @@
-"""The models that can be set up, and where they are kept. This needs none of the `local` extra."""
+"""The models that can be set up, and their published files. This needs no `local` extra."""
 
-import json
-import os
 from dataclasses import dataclass
-from pathlib import Path
 
-from platformdirs import user_cache_path
+from ...i18n import tr
+from ...models.local import full_name
 
-from ..advice import how_to_get
-
-CONTEXT = 8192  # tokens
 GB = 10**9
 
 
@@ -35,20 +30,19 @@ class LocalModel:
 
     @property
     def sizes(self) -> str:
-        return (
-            f"{self.download_size / GB:.1f} GB to download, {self.disk / GB:.1f} GB on disk, "
-            f"and {self.memory / GB:.0f} GB of memory to run"
-        )
+        return tr(
+            "{download:.1f} GB to download, {disk:.1f} GB on disk, "
+            "and {memory:.0f} GB of memory to run"
+        ).format(download=self.download_size / GB, disk=self.disk / GB, memory=self.memory / GB)
 
 
 SMOLLM2_TOKENIZER = Download(
     "tokenizer.json", 2104556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"
 )
-# In the order in which we prefer them.
 MODELS = (
     LocalModel(
         "SmolLM2-1.7B-Instruct",
-        "the lessons' model",
+        tr("the lessons' model"),
         "31b70e2e869a7173562077fd711b654946d38674",
         (
             Download(
@@ -68,7 +62,7 @@ MODELS = (
     ),
     LocalModel(
         "SmolLM3-3B",
-        "a stronger model, which can also think first",
+        tr("a stronger model, which can also think first"),
         "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
         (
             Download(
@@ -97,7 +91,7 @@ MODELS = (
     ),
     LocalModel(
         "SmolLM2-360M-Instruct",
-        "a small and weak model, which lab 6 compares",
+        tr("a small and weak model, which lab 6 compares"),
         "a10cc1512eabd3dde888204e902eca88bddb4951",
         (
             Download(
@@ -118,44 +112,5 @@ MODELS = (
 )
 
 
-class LocalError(ValueError):
-    """A model could not be set up or run. The message says why, and what to do."""
-
-
 def find_model(name: str) -> LocalModel:
-    """The model of this name. One part of a name will do, such as `360M`."""
-    wanted = f"-{name.strip().lower().removeprefix('huggingfacetb/')}-"
-    found = [model for model in MODELS if wanted in f"-{model.name.lower()}-"]
-    if len(found) != 1:
-        names = ", ".join(model.name for model in MODELS)
-        raise LocalError(f"That is not the name of a local model. Choose from: {names}.")
-    return found[0]
-
-
-def home() -> Path:
-    """A folder that holds our files and nothing else, so that removing them is safe."""
-    chosen = os.environ.get("REACT_LITE_HOME", "").strip()
-    cache = Path(chosen).expanduser() if chosen else user_cache_path("react-lite", appauthor=False)
-    return cache.absolute() / "react-lite-local"
-
-
-def receipt_path(name: str) -> Path:
-    """A receipt is written last, so a model that has one is whole."""
-    return home() / f"{name}.json"
-
-
-def blob_path(sha256: str) -> Path:
-    """Where Ollama looks for a file, which spares it a copy of its own."""
-    return home() / "store" / "blobs" / f"sha256-{sha256}"
-
-
-def checksum_of(name: str) -> str:
-    """What the converted model's SHA-256 was when it was set up."""
-    try:
-        return str(json.loads(receipt_path(name).read_bytes())["sha256"])
-    except (OSError, ValueError, LookupError, TypeError):
-        raise LocalError(f"{name} is not on this computer. {how_to_get(name)}") from None
-
-
-def installed() -> list[str]:
-    return [model.name for model in MODELS if os.path.isfile(receipt_path(model.name))]
+    return next(model for model in MODELS if model.name == full_name(name))

@@ -10,8 +10,8 @@ import rattler
 import yaml
 from rattler.exceptions import SolverError
 
-from .catalogue import LocalError, home
-from .runtime import VERSION, folder, program, sha256_of
+from ...local.store import OLLAMA_VERSION, ollama_folder, ollama_program, sha256_of
+from ...models.local import home
 
 CHANNEL = "conda-forge"
 NO_BUILD = """\
@@ -35,40 +35,42 @@ def channel(mirror: str | None) -> str:
 def is_installed() -> bool:
     """Whether the install finished, and every program and library is as it was then."""
     with suppress(OSError):
-        return (folder() / "receipt").read_text(encoding="ascii") == _checksums()
+        return (ollama_folder() / "receipt").read_text(encoding="ascii") == _checksums()
     return False
 
 
 def install(mirror: str | None) -> None:
     cache = home() / "conda"
-    for unfinished in (folder(), cache):
+    for unfinished in (ollama_folder(), cache):
         shutil.rmtree(unfinished, ignore_errors=True)
 
     async def solve_and_install() -> None:
         records = await rattler.solve(
             [channel(mirror)],
-            [f"ollama =={VERSION} cpu*"],
+            [f"ollama =={OLLAMA_VERSION} cpu*"],
             gateway=rattler.Gateway(cache),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
-        await rattler.install(records, folder(), cache_dir=cache, show_progress=False)
+        await rattler.install(records, ollama_folder(), cache_dir=cache, show_progress=False)
 
     try:
         asyncio.run(solve_and_install())
     except SolverError:
         platform = rattler.Subdir.current()
-        raise LocalError(NO_BUILD.format(version=VERSION, platform=platform)) from None
+        raise ValueError(NO_BUILD.format(version=OLLAMA_VERSION, platform=platform)) from None
     except Exception as error:  # rattler's errors share no other base
-        raise LocalError(
+        raise ValueError(
             f"Cannot get Ollama from {CHANNEL}: {' '.join(str(error).split())[:300]}\n"
             "Check the network and the free disk space, or name a mirror with --conda-mirror URL. "
             "Then run the same command again."
         ) from None
     finally:
         shutil.rmtree(cache, ignore_errors=True)
-    (folder() / "receipt").write_text(_checksums(), encoding="ascii")
+    (ollama_folder() / "receipt").write_text(_checksums(), encoding="ascii")
 
 
 def _checksums() -> str:
-    libraries = (path for kind in ("so*", "dylib", "dll") for path in folder().rglob(f"*.{kind}"))
-    return "\n".join(sha256_of(path) for path in [program(), *sorted(libraries)])
+    libraries = (
+        path for kind in ("so*", "dylib", "dll") for path in ollama_folder().rglob(f"*.{kind}")
+    )
+    return "\n".join(sha256_of(path) for path in [ollama_program(), *sorted(libraries)])

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from .. import i18n
-from ..course.copying import copy_course, language_of_copy
-from ..course.files import course_folder
-from .screen import say
+from ..cli.screen import say
+from .copying import copy_course, language_of_copy
+from .files import course_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

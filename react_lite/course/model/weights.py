@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import httpx2
 from socksio import SOCKSError
 
-from .catalogue import Download, LocalError, LocalModel
-from .runtime import sha256_of
+from ...local.store import sha256_of
+from .catalogue import Download, LocalModel
 
 HUB = "https://huggingface.co"
 TRIES = 3  # in a row that bring nothing new
@@ -27,11 +27,11 @@ def check_folder(folder: Path, model: LocalModel) -> None:
     for file in model.files:
         if not (path := folder / file.name).is_file():
             names = ", ".join(each.name for each in model.files)
-            raise LocalError(
+            raise ValueError(
                 f"{folder} has no {file.name}. For {model.name} it must hold: {names}."
             )
         if not is_right(path, file):
-            raise LocalError(
+            raise ValueError(
                 f"{path} is not the file of HuggingFaceTB/{model.name} at {model.revision[:7]}. "
                 "It may be another model's, or cut short, or only a Git LFS pointer. Get it again."
             )
@@ -51,7 +51,7 @@ def download(model: LocalModel, file: Download, path: Path, show: Callable[[int]
             why = str(error).partition(" for url")[0] if is_status else type(error).__name__
         failures = 0 if path.stat().st_size > before else failures + 1
         if failures == TRIES:
-            raise LocalError(
+            raise ValueError(
                 f"Cannot download {file.name} from {urlsplit(hub).hostname or 'HF_ENDPOINT'} "
                 f"({why}). Check the network, or set HF_ENDPOINT to a mirror, or use --from "
                 "FOLDER. The same command carries on from here."
@@ -59,7 +59,7 @@ def download(model: LocalModel, file: Download, path: Path, show: Callable[[int]
     show(file.size)
     if not is_right(path, file):
         path.unlink()
-        raise LocalError(
+        raise ValueError(
             f"{file.name} arrived damaged, and was deleted. Run the same command again. "
             "If it happens again, try another mirror in HF_ENDPOINT."
         )

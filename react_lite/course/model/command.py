@@ -12,29 +12,20 @@ from typing import TYPE_CHECKING
 from rich.markup import escape
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from ..advice import command
-from ..local.catalogue import (
-    MODELS,
-    LocalError,
-    LocalModel,
-    checksum_of,
-    find_model,
-    home,
-    installed,
-)
-from ..models.providers import LOCAL
-from ..models.recordings import DEFAULT_MODEL
-from ..models.settings import Endpoint
-from .screen import INTERRUPTED, complain, console, remark, say
+from ...advice import command
+from ...cli.screen import complain, console, remark, say
+from ...models import connect
+from ...models.local import NAMES, base_url, home, installed
+from .catalogue import MODELS, LocalModel, find_model
 
 if TYPE_CHECKING:
-    from ..local.setup import Stages
+    from .setup import Stages
 
 LOCAL_EXTRA = ("gguf", "psutil", "rattler", "yaml")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="NAME", help=f"default: {DEFAULT_MODEL}")
+    parser.add_argument("name", nargs="?", metavar="NAME", help=f"default: {NAMES[0]}")
     job = parser.add_mutually_exclusive_group()
     job.add_argument("--list", action="store_true", help="show the models, and which are here")
     job.add_argument("--remove", action="store_true", help="delete this model")
@@ -49,10 +40,10 @@ def main(args: argparse.Namespace) -> int:
     if args.list:
         list_models()
         return 0
-    only_here = installed()[0] if args.serve and installed() else DEFAULT_MODEL
+    only_here = installed()[0] if args.serve and installed() else NAMES[0]
     model = find_model(args.name or only_here)
     if missing := [name for name in LOCAL_EXTRA if find_spec(name) is None]:
-        raise LocalError(
+        raise ValueError(
             f"This needs {', '.join(missing)}, from the extra named local. In the project's "
             'folder, run `python course.py model`, or `pip install ".[local]"`.'
         )
@@ -65,7 +56,7 @@ def main(args: argparse.Namespace) -> int:
             set_up(model, args.source and args.source.expanduser(), args.conda_mirror)
     except KeyboardInterrupt:
         complain("Interrupted. The same command carries on from here.")
-        return INTERRUPTED
+        return 130
     return 0
 
 
@@ -77,19 +68,19 @@ def list_models() -> None:
 
 
 def set_up(model: LocalModel, source: Path | None, mirror: str | None) -> None:
-    from ..local import client, setup
+    from . import setup
 
     say((model.name, "bold"), f": {model.sizes}.\nIt goes in {home()}")
     with stages() as stage:
         setup.set_up(model, source, mirror, stage)
         stage("Trying it")
-        hello = {"messages": [{"role": "user", "content": "Say hello."}], "max_tokens": 4}
-        list(client.LocalServer(Endpoint(LOCAL, "", model.name, "", ""), None).ask(hello))
+        hello = {"messages": [{"role": "user", "content": "Say hello."}]}
+        connect("local", model=model.name, max_tokens=4).reply(hello)
     say((f"{model.name} is ready.", "bold green"), " Notebooks that are open need no restart.")
 
 
 def remove(model: LocalModel) -> None:
-    from ..local import setup
+    from . import setup
 
     was_here = model.name in installed()
     with stages() as stage:
@@ -102,10 +93,7 @@ def remove(model: LocalModel) -> None:
 def serve(model: LocalModel) -> None:
     import httpx2
 
-    from ..local import client
-
-    checksum_of(model.name)
-    url = client.ensure_running()
+    url = base_url(model.name)
     print(url, flush=True)
     remark(f"Use that base URL with the model {model.name}, and any key. Ctrl-C stops serving.")
     with suppress(KeyboardInterrupt):
@@ -113,7 +101,7 @@ def serve(model: LocalModel) -> None:
             while True:  # the server stays for as long as somebody asks it something
                 httpx2.get(f"{url}/models", trust_env=False, timeout=60)
                 time.sleep(5)
-        raise LocalError("The server has stopped. Run the same command again, for a new base URL.")
+        raise ValueError("The server has stopped. Run the same command again, for a new base URL.")
 
 
 @contextmanager

@@ -4,26 +4,20 @@ import errno
 import json
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
 import psutil
 from filelock import FileLock, Timeout
 
-from ..advice import command
-from ..files import write_whole
-from . import client, conda, runtime, weights
-from .catalogue import (
-    GB,
-    LocalError,
-    LocalModel,
-    blob_path,
-    checksum_of,
-    home,
-    installed,
-    receipt_path,
-)
+from ...advice import command
+from ...files import write_whole
+from ...local import server, store
+from ...local.store import blob_path, checksum_of, receipt_path
+from ...models.local import home, installed
+from . import conda, weights
+from .catalogue import GB, LocalModel
 from .convert import convert
 
 SPARE = 0.3 * GB  # for the runtime, and for its packages while they are unpacked
@@ -38,15 +32,15 @@ def set_up(model: LocalModel, source: Path | None, mirror: str | None, stage: St
     with _alone(stage):
         if model.name in installed():
             stage("Checking the model that is here")
-        if not (has_model := runtime.is_whole(model.name)):
+        if not (has_model := store.is_whole(model.name)):
             _forget(model)
             _check_room(model, source)
             if source:
                 stage(f"Checking the files in {source}")
                 weights.check_folder(source, model)
         if not conda.is_installed():
-            stage(f"Installing Ollama {runtime.VERSION}, about 25 MB")
-            client.stop()
+            stage(f"Installing Ollama {store.OLLAMA_VERSION}, about 25 MB")
+            server.stop()
             conda.install(mirror)
         if not has_model:
             _convert(model, source or _download(model, stage), stage)
@@ -56,11 +50,11 @@ def set_up(model: LocalModel, source: Path | None, mirror: str | None, stage: St
 def remove(model: LocalModel, stage: Stages) -> None:
     """Whatever is left of it, even half a download. The runtime goes with the last model."""
     with _alone(stage):
-        client.stop()
+        server.stop()
         _forget(model)
         shutil.rmtree(_workshop(model), ignore_errors=True)
         if not installed():
-            for folder in (runtime.folder(), home() / "store", home() / ".ollama"):
+            for folder in (store.ollama_folder(), home() / "store", home() / ".ollama"):
                 shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -78,12 +72,12 @@ def _alone(stage: Stages) -> Iterator[None]:
             yield
     except OSError as error:
         cure = "Make room" if error.errno in (errno.ENOSPC, None) else "Fix that"
-        raise LocalError(
+        raise ValueError(
             f"The set-up in {home()} failed: {error}. {cure}, or set REACT_LITE_HOME to another "
             "folder. Then run the same command again."
         ) from None
     except MemoryError:
-        raise LocalError("Memory ran out. Close other programs, and run this again.") from None
+        raise ValueError("Memory ran out. Close other programs, and run this again.") from None
 
 
 def _workshop(model: LocalModel) -> Path:
@@ -91,23 +85,21 @@ def _workshop(model: LocalModel) -> Path:
 
 
 def _forget(model: LocalModel) -> None:
-    with suppress(LocalError):
-        blob = blob_path(checksum_of(model.name))
-        receipt_path(model.name).unlink()
-        blob.unlink(missing_ok=True)
+    blob = blob_path(checksum_of(model.name))
     receipt_path(model.name).unlink(missing_ok=True)
+    blob.unlink(missing_ok=True)
 
 
 def _check_room(model: LocalModel, source: Path | None) -> None:
     if (memory := psutil.virtual_memory().total) < model.memory:
-        raise LocalError(
+        raise ValueError(
             f"{model.name} needs {model.memory / GB:.1f} GB of memory, and this computer has "
             f"{memory / GB:.1f} GB. For smaller models, see: {command('model --list')}"
         )
     done = sum(path.stat().st_size for path in _workshop(model).glob("*"))
     needed = (0 if source else model.download_size) + model.disk + SPARE - done
     if (free := shutil.disk_usage(home()).free) < needed:
-        raise LocalError(
+        raise ValueError(
             f"The set-up needs {needed / GB:.1f} GB more in {home()}, and {free / GB:.1f} GB is "
             "free. Make room, or set REACT_LITE_HOME to a folder on another disk."
         )
@@ -127,7 +119,7 @@ def _convert(model: LocalModel, source: Path, stage: Stages) -> None:
     draft.parent.mkdir(exist_ok=True)
     files = [source / file.name for file in model.files]
     convert(files, draft, stage("Converting", model.download_size))
-    checksum = runtime.sha256_of(draft)
+    checksum = store.sha256_of(draft)
     blob_path(checksum).parent.mkdir(parents=True, exist_ok=True)
     draft.replace(blob_path(checksum))
     write_whole(receipt_path(model.name), json.dumps({"version": 1, "sha256": checksum}).encode())

@@ -9,7 +9,7 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.base import Json
+from ...models.base import Json
 
 PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}  # llama.cpp's names for the splits
 Q8_0 = gguf.GGMLQuantizationType.Q8_0

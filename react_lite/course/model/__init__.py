@@ -1,0 +1,1 @@
+"""Set the course's models up on this computer. `react_lite.local` runs them."""
