@@ -98,19 +98,3 @@ def test_the_first_answer_is_on_a_laptops_screen_with_no_scrolling_and_no_pop_up
     expect(answer).to_be_in_viewport(ratio=1)
     expect(run).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("Jupyter news")).to_have_count(0)
-
-
-def test_an_answer_whose_helper_was_deleted_no_longer_passes(lab):
-    lab.write(
-        "deleted.ipynb",
-        "from react_lite.course.exercises import Exercises\nexercises = Exercises('08_safety')",
-        "def limit(name, budget):\n    return budget.get(name, 0)",
-        "def within_budget(name, done, budget):\n    return done.count(name) < limit(name, budget)",
-        "exercises.within_budget.check(within_budget)",
-    )
-    page = lab.open("deleted.ipynb")
-    lab.run_all()
-    expect(page.locator(".jp-OutputArea").filter(has_text="Right on all")).to_have_count(1)
-    page.locator(".cm-line").filter(has_text="def limit").click()
-    lab.command("notebook:delete-cell")
-    expect(lab.run_cell(".check(")).to_contain_text("Only an older limit")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from react_lite.course import ready_made
+from react_lite.course import given
 from react_lite.course.checking.comparing import Case, run_case
 from react_lite.course.checking.sets import judge
 from react_lite.course.checking.verdict import Wrong
@@ -78,17 +78,17 @@ def test_an_error_that_is_caught_on_purpose_is_no_crash():
 
 def test_the_format_again_is_help_enough_for_the_endless_agent():
     def endless_agent(ask, tools, question):
-        messages = ready_made.first_messages(tools, question)
+        messages = given.first_messages(tools, question)
         for _ in range(10):
-            reply = ready_made.cut_at_observation(ask(messages))
+            reply = given.cut_at_observation(ask(messages))
             try:
-                step = ready_made.read_reply(tools, reply)
+                step = given.read_reply(tools, reply)
             except ValueError:
                 messages.append({"role": "user", "content": "Write an Action or a Final Answer."})
                 continue
             if "answer" in step:
                 return step["answer"]
-            result = ready_made.run_tool(tools, step["tool"], step["arguments"])
+            result = given.run_tool(tools, step["tool"], step["arguments"])
             messages.append({"role": "user", "content": f"{reply}\nObservation: {result}"})
 
     assert judge("03_the_loop", "endless_agent", endless_agent).status == "passed"
@@ -103,13 +103,13 @@ def test_the_format_again_is_help_enough_for_the_endless_agent():
         ("read_reply", ({"role": "assistant", "content": "Final Answer: 3"},)),
     ],
 )
-def test_a_ready_made_part_does_not_blame_the_model_for_how_it_was_called(part, arguments):
+def test_a_given_part_does_not_blame_the_model_for_how_it_was_called(part, arguments):
     with pytest.raises(TypeError):
-        getattr(ready_made, part)({"size": lambda text: len(text)}, *arguments)
+        getattr(given, part)({"size": lambda text: len(text)}, *arguments)
 
 
 def test_no_content_is_not_the_word_none():
-    assert ready_made.cut_at_observation(None) == ""
+    assert given.cut_at_observation(None) == ""
 
 
 def test_changing_the_input_is_refused():

@@ -8,23 +8,15 @@ from textwrap import indent
 from typing import Literal
 
 from ...i18n import tr
-from ...views.style import div
 
 Status = Literal["passed", "failed", "not_attempted"]
-Standing = Status | Literal["changed"]  # the answer is no longer the one that was checked
 Rows = Sequence[tuple[str, str]]  # a label, and the text beside it
 
-MARKS = {"passed": "✓", "failed": "✗", "not_attempted": "○", "changed": "?"}
+MARKS = {"passed": "✓", "failed": "✗", "not_attempted": "○"}
 WORDS = {"passed": "Passed", "failed": "Not yet", "not_attempted": "Not attempted"}  # for graders
-SHOWN = {
-    "passed": tr("Passed"),
-    "failed": tr("Not yet"),
-    "not_attempted": tr("Not attempted"),
-    "changed": tr("Changed since its check"),
-}
+SHOWN = {"passed": tr("Passed"), "failed": tr("Not yet"), "not_attempted": tr("Not attempted")}
 # Tints and borders only. Text keeps the theme's own colour, so it reads on light and on dark.
 COLOURS = {"passed": "46,160,67", "failed": "219,109,40", "not_attempted": "128,128,128"}
-COLOURS["changed"] = "210,153,34"
 MAX_TEXT = 1200
 MAX_TRACE = 16
 CELL = "text-align:left;vertical-align:top;padding:3px 12px 3px 0"
@@ -67,14 +59,14 @@ class Verdict:
         heading = f"<b>{escape(self._title)}</b>"
         body = f"<div>{heading} {_prose(self.message)}</div>{_table(self.rows)}"
         if self.trace:
-            body += div("margin-top:8px", f"<b>{tr('What your loop did')}</b>")
+            body += f'<div style="margin-top:8px"><b>{tr("What your loop did")}</b></div>'
             body += _table(_shortened(self.trace))
         return _card(self.status, body)
 
 
 @dataclass(frozen=True, repr=False)
 class Progress:
-    statuses: dict[str, Standing]
+    statuses: dict[str, Status]
     notes: Sequence[str] = ()
 
     @property
@@ -146,7 +138,7 @@ def _link(folder: str, name: str) -> str:
     return f'<a href="../{folder}/{name}.ipynb" style="{style}">{folder}/{name}</a>'
 
 
-def _chip(status: Standing, text: str, about: str = "") -> str:
+def _chip(status: Status, text: str, about: str = "") -> str:
     return (
         f'<span title="{about}{SHOWN[status]}" style="display:inline-block;margin:2px 2px 2px 0;'
         f'padding:0 10px;border-radius:10px;background-color:rgba({COLOURS[status]},0.22)">'
