@@ -21,11 +21,12 @@ from contenders import CONTENDERS
 from measure import FEW_RECORDINGS, LONG, SHORT, TOGETHER, VERY_LONG
 
 HERE = Path(__file__).resolve().parent
-VENV = HERE.parent / ".venv-benchmarks"
+ROOT = HERE.parents[1]
+VENV = ROOT / ".venv-benchmarks"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OURS = [name for name in CONTENDERS if name.startswith("react_lite")]
 SETTINGS = {
-    "PYTHONPATH": str(HERE.parent),
+    "PYTHONPATH": str(ROOT),
     "PYTHONDONTWRITEBYTECODE": "",  # or react_lite alone would be compiled at every start
     "REACT_LITE_OFFLINE": "1",
     "NO_PROXY": "127.0.0.1",

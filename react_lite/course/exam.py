@@ -1,7 +1,5 @@
-"""The name under which released notebooks import `experiment`."""
+"""What lab 6 of version 0.1.0 imports. Learners still have copies of that notebook."""
 
-import sys
+from .labs.experiment import KINDS, MAX_TOKENS, METHODS, TEST, TUNING, agent, sit
 
-from .labs import experiment
-
-sys.modules[__name__] = experiment
+__all__ = ["KINDS", "MAX_TOKENS", "METHODS", "TEST", "TUNING", "agent", "sit"]

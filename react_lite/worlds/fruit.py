@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ..events import Action, Answer, Event, Observation, Question, Thought
+from ..events import Answer, Event, Question, Thought
 from ..tools import ToolError, tool
 from .arithmetic import calculator
-from .world import Task, World
+from .world import Task, World, step
 
 STALL = (  # the English name, its plural, the Chinese name, and yuan for one
     ("apple", "apples", "苹果", 2.8),
@@ -34,35 +34,19 @@ def query_fruit_unit_price(fruit_name: str) -> str:
     return f"{name}: {PRICES[name]} yuan each"
 
 
-def _one_fruit(question: str, lemon: str, answer: str) -> list[Event]:
-    return [
-        Question(question),
-        Thought(f"I need the price of {lemon}."),
-        Action("query_fruit_unit_price", {"fruit_name": lemon}),
-        Observation(f"{lemon}: 1.9 yuan each"),
-        Thought(f"One {lemon} is 1.9. The question asks for 9 {lemon}."),
-        Action("calculator", {"expression": "9 * 1.9"}),
-        Observation("17.1"),
-        Thought("The total is 17.1."),
-        Answer(answer),
-    ]
-
-
-def _two_fruits(question: str, pear: str, mango: str, answer: str) -> list[Event]:
-    return [
-        Question(question),
-        Thought(f"I need the price of {pear} and the price of {mango}."),
-        Action("query_fruit_unit_price", {"fruit_name": pear}),
-        Observation(f"{pear}: 2.4 yuan each"),
-        Thought(f"One {pear} is 2.4. I still need the price of {mango}."),
-        Action("query_fruit_unit_price", {"fruit_name": mango}, parallel=True),
-        Observation(f"{mango}: 6.0 yuan each"),
-        Thought(f"One {mango} is 6.0. The question asks for 4 {pear} and 7 {mango}."),
-        Action("calculator", {"expression": "4 * 2.4 + 7 * 6.0"}),
-        Observation("51.6"),
-        Thought("The total is 51.6."),
-        Answer(answer),
-    ]
+def shopping(question: str, basket: dict[str, int], answer: str) -> list[Event]:
+    """A worked example that looks up the price of each fruit in the basket, and adds them up."""
+    steps: list[Event] = []
+    thought = "I need " + " and ".join(f"the price of {name}" for name in basket) + "."
+    for name in basket:
+        thought += f" I still need the price of {name}." if steps else ""
+        steps += step(thought, query_fruit_unit_price, parallel=bool(steps), fruit_name=name)
+        thought = f"One {name} is {PRICES[name]}."
+    wanted = " and ".join(f"{number} {name}" for name, number in basket.items())
+    total = " + ".join(f"{number} * {PRICES[name]}" for name, number in basket.items())
+    steps += step(f"{thought} The question asks for {wanted}.", calculator, expression=total)
+    last_thought = Thought(f"The total is {calculator(total)}.")
+    return [Question(question), *steps, last_thought, Answer(answer)]
 
 
 ENGLISH = World(
@@ -71,11 +55,10 @@ ENGLISH = World(
     instructions="You help at a fruit stall. Look up every price, and calculate every total.",
     tools=(query_fruit_unit_price, calculator),
     examples=(
-        _one_fruit("How much are 9 lemons?", "lemon", "9 lemons cost 17.1 yuan."),
-        _two_fruits(
+        shopping("How much are 9 lemons?", {"lemon": 9}, "9 lemons cost 17.1 yuan."),
+        shopping(
             "What do 4 pears and 7 mangoes cost?",
-            "pear",
-            "mango",
+            {"pear": 4, "mango": 7},
             "4 pears and 7 mangoes cost 51.6 yuan.",
         ),
     ),
@@ -92,8 +75,8 @@ ENGLISH = World(
 CHINESE = replace(
     ENGLISH,
     examples=(
-        _one_fruit("9个柠檬多少钱？", "柠檬", "一共需要17.1元。"),
-        _two_fruits("买4个梨和7个芒果要多少钱？", "梨", "芒果", "一共需要51.6元。"),
+        shopping("9个柠檬多少钱？", {"柠檬": 9}, "一共需要17.1元。"),
+        shopping("买4个梨和7个芒果要多少钱？", {"梨": 4, "芒果": 7}, "一共需要51.6元。"),
     ),
     tasks=(Task("我想买2个苹果和3根香蕉，一共需要多少钱？", ("10.4",), also_in=("native",)),),
 )

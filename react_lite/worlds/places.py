@@ -1,11 +1,12 @@
 """A map of villages: find a neighbour, look up areas, add them. Its tools have Chinese names."""
 
+from dataclasses import replace
 from fractions import Fraction
 
-from ..events import Action, Answer, Event, Observation, Question, Thought
+from ..events import Answer, Event, Question, Thought
 from ..tools import Tool, ToolError, tool
 from .arithmetic import show_number
-from .world import Task, World
+from .world import Task, World, step
 
 MAP = (  # pairs of neighbours, each with its English name, its Chinese name and its area
     (("Sheep Village", "羊村", 300), ("Wolf Castle", "狼堡", 500)),
@@ -70,26 +71,18 @@ def _example(tools: tuple[Tool, ...], question: str, start: str, answer: str) ->
     found = NEIGHBOURS[start]
     return [
         Question(question),
-        Thought(f"I need the place next to {start}."),
-        Action(neighbour.name, {"query": start}),
-        Observation(neighbour(start)),
-        Thought(f"The place is {found}. Now I need the area of {found}."),
-        Action(area.name, {"query": found}),
-        Observation(area(found)),
-        Thought("The area is 140. The question asks for 140 plus 140."),
-        Action(add.name, {"a": 140, "b": 140}),
-        Observation("280"),
+        *step(f"I need the place next to {start}.", neighbour, query=start),
+        *step(f"The place is {found}. Now I need the area of {found}.", area, query=found),
+        *step("The area is 140. The question asks for 140 plus 140.", add, a=140, b=140),
         Thought(f"The place is {found}, and the sum is 280."),
         Answer(answer),
     ]
 
 
-INSTRUCTIONS = "You answer questions about a map. Look up every fact, and add with the tool."
-
 ENGLISH = World(
     name="places",
     dialect="structured",
-    instructions=INSTRUCTIONS,
+    instructions="You answer questions about a map. Look up every fact, and add with the tool.",
     tools=ENGLISH_TOOLS,
     examples=(
         _example(
@@ -106,10 +99,8 @@ ENGLISH = World(
         ),
     ),
 )
-CHINESE = World(
-    name="places",
-    dialect="structured",
-    instructions=INSTRUCTIONS,
+CHINESE = replace(
+    ENGLISH,
     tools=CHINESE_TOOLS,
     examples=(
         _example(

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ..events import Action, Answer, Event, Observation, Question, Thought
+from ..events import Answer, Event, Question, Thought
 from ..tools import ToolError, tool
-from .world import Task, World
+from .world import Task, World, step
 
 CITIES = (  # all invented: the names, the sky, degrees Celsius, the time, and yuan for a hotel
     ("Shanghai", "上海", "晴朗 (sunny)", 24, "14:05", 520),
@@ -47,25 +47,14 @@ def get_hotel_price(location: str) -> str:
 
 
 def _weather(question: str, city: str, answer: str) -> list[Event]:
-    return [
-        Question(question),
-        Thought(f"The question is about the weather in {city}."),
-        Action("get_weather", {"location": city}),
-        Observation(get_weather(city)),
-        Thought("The weather is 小雨 (light rain), at 19 °C."),
-        Answer(answer),
-    ]
+    look_up = step(f"The question is about the weather in {city}.", get_weather, location=city)
+    thought = Thought("The weather is 小雨 (light rain), at 19 °C.")
+    return [Question(question), *look_up, thought, Answer(answer)]
 
 
 def _time(question: str, city: str, answer: str) -> list[Event]:
-    return [
-        Question(question),
-        Thought(f"The question is about the time in {city}."),
-        Action("get_local_time", {"location": city}),
-        Observation(get_local_time(city)),
-        Thought("The time is 06:05."),
-        Answer(answer),
-    ]
+    look_up = step(f"The question is about the time in {city}.", get_local_time, location=city)
+    return [Question(question), *look_up, Thought("The time is 06:05."), Answer(answer)]
 
 
 ENGLISH = World(

@@ -5,9 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..agent import Agent
-from ..events import Event
+from ..events import Action, Event, Observation, Thought
 from ..models import Model, ScriptedModel
 from ..tools import Tool
+
+
+def step(thought: str, tool: Tool, parallel: bool = False, **arguments: Any) -> list[Event]:
+    """One step of a worked example. The tool is really called, so the example stays true."""
+    action = Action(tool.name, arguments, parallel=parallel)
+    return [Thought(thought), action, Observation(tool(**arguments))]
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ was fixed before any of it was run.
 from typing import Any
 
 from ...agent import Agent
-from ...events import Action, Answer, Event, Observation, Question, Thought
+from ...events import Answer, Event, Question, Thought
 from ...models import Model
-from ...worlds import places
 from ...worlds.arithmetic import calculator
+from ...worlds.places import NEIGHBOURS, find_area, find_neighbour
+from ...worlds.world import step
 
 MAX_STEPS = 10  # the longest question takes seven calls and an answer
 
@@ -50,77 +51,56 @@ PLANNER = [
     ),
 ]
 
-_AREA_OF_BEAR_HILL: list[Event] = [
-    Action("find_area", {"query": "Bear Hill"}),
-    Observation("The area of Bear Hill is 140"),
-]
-_NEXT_TO_DEER_VALLEY: list[Event] = [
-    Action("find_neighbour", {"query": "Deer Valley"}),
-    Observation("Deer Valley is next to Bear Hill"),
-    Thought("Now I need the area of Bear Hill."),
-    *_AREA_OF_BEAR_HILL,
-]
-_NEXT_TO_BEAR_HILL: list[Event] = [
-    Action("find_neighbour", {"query": "Bear Hill"}),
-    Observation("Bear Hill is next to Deer Valley"),
-    Thought("Now I need the area of Deer Valley."),
-    Action("find_area", {"query": "Deer Valley"}),
-    Observation("The area of Deer Valley is 260"),
-]
-EXAMPLES: list[list[Event]] = [
-    [
-        Question("What is 70 - 12?"),
-        Thought("I need no area."),
-        Action("calculator", {"expression": "70 - 12"}),
-        Observation("58"),
-        Thought("The result is 58."),
-        Answer("It is 58."),
-    ],
-    [
-        Question("What is the area of Bear Hill?"),
-        Thought("I need only the area of Bear Hill."),
-        *_AREA_OF_BEAR_HILL,
-        Thought("The area is 140."),
-        Answer("It is 140."),
-    ],
-    [
-        Question("What is the area of the place next to Deer Valley?"),
-        Thought("I need the place next to Deer Valley."),
-        *_NEXT_TO_DEER_VALLEY,
-        Thought("The area is 140."),
-        Answer("It is 140."),
-    ],
-    [
-        Question("What is the total area of Bear Hill and its neighbour?"),
-        Thought("I need the area of Bear Hill."),
-        *_AREA_OF_BEAR_HILL,
-        Thought("I still need the place next to Bear Hill."),
-        *_NEXT_TO_BEAR_HILL,
-        Thought("Now I add them."),
-        Action("calculator", {"expression": "140 + 260"}),
-        Observation("400"),
-        Thought("The total is 400."),
-        Answer("It is 400."),
-    ],
-    [
-        Question(_LONG),
-        Thought("I need the place next to Bear Hill."),
-        *_NEXT_TO_BEAR_HILL,
-        Thought("I still need the place next to Deer Valley."),
-        *_NEXT_TO_DEER_VALLEY,
-        Thought("Now I subtract them."),
-        Action("calculator", {"expression": "260 - 140"}),
-        Observation("120"),
-        Thought("The difference is 120."),
-        Answer("It is 120."),
-    ],
+
+def _next_to(place: str, need: str = "I need") -> list[Event]:
+    """The two steps that find the area of a place's neighbour."""
+    return [
+        *step(f"{need} the place next to {place}.", find_neighbour, query=place),
+        *step(f"Now I need the area of {NEIGHBOURS[place]}.", find_area, query=NEIGHBOURS[place]),
+    ]
+
+
+def _example(question: str, steps: list[Event], what: str, value: int) -> list[Event]:
+    ending = Thought(f"The {what} is {value}."), Answer(f"It is {value}.")
+    return [Question(question), *steps, *ending]
+
+
+EXAMPLES = [
+    _example(
+        "What is 70 - 12?", step("I need no area.", calculator, expression="70 - 12"), "result", 58
+    ),
+    _example(
+        "What is the area of Bear Hill?",
+        step("I need only the area of Bear Hill.", find_area, query="Bear Hill"),
+        "area",
+        140,
+    ),
+    _example(
+        "What is the area of the place next to Deer Valley?", _next_to("Deer Valley"), "area", 140
+    ),
+    _example(
+        "What is the total area of Bear Hill and its neighbour?",
+        step("I need the area of Bear Hill.", find_area, query="Bear Hill")
+        + _next_to("Bear Hill", "I still need")
+        + step("Now I add them.", calculator, expression="140 + 260"),
+        "total",
+        400,
+    ),
+    _example(
+        _LONG,
+        _next_to("Bear Hill")
+        + _next_to("Deer Valley", "I still need")
+        + step("Now I subtract them.", calculator, expression="260 - 140"),
+        "difference",
+        120,
+    ),
 ]
 
 
 def agent(model: Model, **changes: Any) -> Agent:
     """The map's agent, with a calculator. `changes` are any of Agent's own arguments."""
     usual: dict[str, Any] = {
-        "tools": (places.find_neighbour, places.find_area, calculator),
+        "tools": (find_neighbour, find_area, calculator),
         "instructions": "You answer questions about a map. Look up every fact, and use the "
         "calculator for every sum.",
         "examples": EXAMPLES,

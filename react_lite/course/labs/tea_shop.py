@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...events import Action, Answer, Event, Observation, Question, Thought
 from ...tools import Tool, ToolError, tool
+from ...worlds.world import step
 
 Table = Mapping[str, Sequence[str | float]]
 
@@ -83,6 +84,7 @@ TOOLS = {
     ),
 }
 ALL_TOOLS = [each for tools in TOOLS.values() for each in tools]
+BY_NAME = {each.name: each for each in ALL_TOOLS}
 DESCRIPTIONS = {
     "sales": "Knows an order's customer, tea, boxes, total and parcel.",
     "warehouse": "Knows a tea's price, stock, weight, shelf and supplier. Needs the tea's name.",
@@ -90,37 +92,24 @@ DESCRIPTIONS = {
 }
 
 
-def _one_call(question: str, need: str, call: Action, result: str, answer: str) -> list[Event]:
-    return [
-        Question(question),
-        Thought(f"I need {need}."),
-        call,
-        Observation(result),
-        Thought("That answers the question."),
-        Answer(answer),
-    ]
+def _one_call(question: str, call: list[Event], answer: str) -> list[Event]:
+    return [Question(question), *call, Thought("That answers the question."), Answer(answer)]
 
 
 DESK_EXAMPLES = {
     "sales": _one_call(
         "Which parcel holds order A11?",
-        "the parcel of order A11",
-        Action("order_parcel", {"order": "A11"}),
-        "A11: in parcel P90",
+        step("I need the parcel of order A11.", BY_NAME["order_parcel"], order="A11"),
         "Order A11 is in parcel P90.",
     ),
     "warehouse": _one_call(
         "What does a box of rooibos cost?",
-        "the price of rooibos",
-        Action("tea_price", {"tea": "rooibos"}),
-        "rooibos: 26 yuan a box",
+        step("I need the price of rooibos.", BY_NAME["tea_price"], tea="rooibos"),
         "A box of rooibos costs 26 yuan.",
     ),
     "shipping": _one_call(
         "What is the postage of parcel P90?",
-        "the postage of parcel P90",
-        Action("parcel_postage", {"parcel": "P90"}),
-        "P90: 9 yuan postage",
+        step("I need the postage of parcel P90.", BY_NAME["parcel_postage"], parcel="P90"),
         "The postage of parcel P90 is 9 yuan.",
     ),
 }
