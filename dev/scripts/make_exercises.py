@@ -1,4 +1,4 @@
-"""Make exercises/ from solutions/, and refresh the outputs of both. See docs/exercises.md."""
+"""Make exercises/ from solutions/, and refresh the outputs of both. See docs/contributing.md."""
 
 import argparse
 import ast
@@ -61,7 +61,7 @@ def solutions_notebook(exercise_set: str) -> NotebookNode:
     cells = list(labelled(notebook.cells))
     names = [name for _, name, role in cells if role == "task"]
     if names != list(checks_of(exercise_set)):
-        raise ValueError(f"{exercise_set} has the exercises {names}, which differ from its CHECKS.")
+        raise ValueError(f"{exercise_set} has the exercises {names}, which differ from its checks.")
     for cell, name, role in cells:
         cell.metadata = {"react_lite": {"exercise": name}} if name else {}
         if role == "task":

@@ -1,4 +1,4 @@
-"""Put every mutant of every solution to its check. See docs/checks.md.
+"""Put every mutant of every solution to its check. See docs/contributing.md.
 
 The exit status is 1 if a mutant passes that is not listed as harmless, or if the list is stale.
 """
@@ -126,7 +126,7 @@ def main() -> int:
     kinds = ", ".join(f"{tally[kind]} {kind}" for kind in (*KINDS, "unexplained"))
     print(f"\n{tally['refused']} of {tally.total()} refused ({share:.1%}). The rest: {kinds}.")
     if stale or tally["unexplained"]:
-        print(f"Strengthen the checks, or bring {SURVIVORS.name} up to date. See docs/checks.md.")
+        print(f"Strengthen the checks, or bring {SURVIVORS.name} up to date.")
         return 1
     return 0
 

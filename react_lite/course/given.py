@@ -1,24 +1,16 @@
 """Ready-made parts, so that no exercise has to wait for the ones before it."""
 
+import inspect
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..dialects import parse
 from ..dialects.react import REACT
 from ..dialects.text import describe_tools
 from ..events import Action
-from ..tools import Toolbox, call_tool, tool, toolbox
-
-__all__ = [
-    "cut_at_observation",
-    "first_messages",
-    "read_reply",
-    "run_call",
-    "run_tool",
-    "scripted",
-    "tool_schemas",
-]
+from ..tools import Tool, Toolbox, call_tool, tool, toolbox
 
 Json = dict[str, Any]
 Tools = Mapping[str, Callable[..., Any]]
@@ -101,4 +93,12 @@ def _text(reply: str | None) -> str:
 def _toolbox(tools: Tools) -> Toolbox:
     if not isinstance(tools, Mapping):
         raise TypeError("The first argument is `tools`, the dict of names and functions.")
-    return toolbox(tool(function, name=name) for name, function in tools.items())
+    return toolbox(
+        _described(name, each, each.__doc__) if inspect.isfunction(each) else tool(each, name=name)
+        for name, each in tools.items()
+    )
+
+
+@lru_cache  # a loop needs its tools at every step, and describing one is slow
+def _described(name: str, function: Callable[..., Any], docstring: str | None) -> Tool:
+    return tool(function, name=name)

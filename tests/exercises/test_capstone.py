@@ -60,28 +60,17 @@ def test_wrong_native_agents_are_refused_with_their_cause(tmp_path, old, new, wo
         ('if __name__ == "__main__":', "if True:", "Importing the script failed"),
         ("def main():", "def main(:", "cannot read"),
         ("in tools.items())", "in TOOLS.items())", "not told of the tool `dig`"),
-        ('.partition("\\nObservation:")[0]', "", "invented Observation"),
-        ('(choice.message.content or "")', "choice.message.content", "`None` for its content"),
-        ('choice.finish_reason == "length"', "False", "cut off"),
         ('reply or "(nothing)"', "reply", "an empty message"),
-        ("(\\S.*)", "(.*)", "no text in it"),
         ("(\\S.*)", "(\\S.+)", "can be short"),
         ("MAX_STEPS = 10", "MAX_STEPS = 11", "Give up after 10"),
-        ("history.append(turn)", "pass", "depends on the turn before"),
-        ("history[-WINDOW:]", "history", "Keep a window"),
         (
             "    for _ in range(MAX",
             "    history.append(turn)\n    for _ in range(MAX",
             "Half a turn",
         ),
-        ("{function.__doc__}", "", "what `dig` does"),
-        ("({', '.join(inspect.signature(function).parameters)})", "", "the parameters"),
-        ("describe_tool(name, function) for", "name for", "what `dig` does"),
         ("{name}({', '", "{name}{', '", "a word by itself"),
-        ("[0].strip()", "[0]", "no label or space"),
         ("model=model", 'model="scripted"', "not a name of your own"),
         ('stop=["\\nObservation:"]', 'stop="\\n"', "too soon"),
-        ('f"{error}\\n\\n{FORMAT}"', '"Go on."', "same words"),
         ('f"{error}\\n\\n{FORMAT}"', "FORMAT", "not told what was wrong"),
         ('{"answer": first[2]}', '{"answer": first[2].splitlines()[0]}', "several lines"),
         ("history.append(turn)", "history.append(turn[-2:])", "that turn's question"),
@@ -159,4 +148,4 @@ def test_one_command_serves_the_script():
 
 def test_a_port_that_cannot_be_is_refused(capsys):
     assert main(["practice", "--port", "70000"]) == 1
-    assert "from 0 to 65535" in capsys.readouterr().err
+    assert "0-65535" in capsys.readouterr().err

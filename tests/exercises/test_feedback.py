@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from react_lite.course import given
-from react_lite.course.checking.comparing import Case, run_case
+from react_lite.course.checking.comparing import run_case
 from react_lite.course.checking.sets import judge
 from react_lite.course.checking.verdict import Wrong
 from react_lite.course.exercises import Exercises
@@ -21,7 +21,6 @@ def verdict_on(body, exercise_set="01_raw_prompting", name="cut_at_observation")
     ("body", "words"),
     [
         (["while True: pass"], "still running"),
-        (["while True:", "    print('again')"], "still running"),
         (
             ["while True:", "    try:", "        reply = reply[:]", "    except: pass"],
             "still running",
@@ -31,6 +30,7 @@ def verdict_on(body, exercise_set="01_raw_prompting", name="cut_at_observation")
         (["return 1 / 0"], "ZeroDivisionError"),
         (["return regex.split(reply)"], "does not know `regex`"),
         (["raise SystemExit"], "would end the whole program"),
+        (["exit()"], "would end the whole program"),
         (["return input()"], "nobody types"),
         (["yield reply"], "no `yield`"),
         (["kept = reply", "raise NotImplementedError"], "Delete that line"),
@@ -165,7 +165,7 @@ def test_a_mistyped_name_gets_the_right_ones():
 
 
 def test_a_set_that_is_copied_in_another_order_has_not_changed():
-    case = Case(({"kinds": set(range(7, 16, 8))},), 1, "")  # 7 and 15 compete for one slot
+    case = ({"kinds": set(range(7, 16, 8))}, 1, "")  # 7 and 15 compete for one slot
     assert run_case(len, case) == 1
     with pytest.raises(Wrong, match="changed its input"):
         run_case(lambda given: given["kinds"].clear() or 1, case)

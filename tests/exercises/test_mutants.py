@@ -1,6 +1,5 @@
 """dev/scripts/mutate.py, on one small exercise. `.ci/run` runs it on all of them."""
 
-import re
 import runpy
 import shutil
 import socket
@@ -32,12 +31,11 @@ def python(folder, *arguments):
     ("listed", "status", "words"),
     [
         (entry(SURVIVOR), 0, "1 equivalent, 0 wording, 0 open, 0 unexplained"),
-        ("", 1, f"passes: {SURVIVOR}"),
-        (entry(SURVIVOR, "«a→b»"), 1, "stale: «a→b»"),
+        (entry("«a→b»"), 1, f"passes: {SURVIVOR}\n  stale: «a→b»"),
         (entry(SURVIVOR) + entry("«a→b»", exercise="gone"), 1, "there is no exercise gone"),
         (entry(SURVIVOR, why=""), 1, "needs a `why`"),
     ],
-    ids=["listed", "not listed", "stale", "no such exercise", "no reason"],
+    ids=["listed", "another is listed", "no such exercise", "no reason"],
 )
 def test_the_list_must_hold_just_the_survivors_with_reasons(tmp_path, listed, status, words):
     for name in ("mutate.py", "mutations.py"):
@@ -87,9 +85,9 @@ def test_the_docs_give_todays_figures(monkeypatch):
     total = sum(len(mutants(code, learners_lines(code))) for code in solutions)
     kinds = Counter(kind for listed in harmless().values() for kind in listed.values())
     refused = total - kinds.total()
-    page = (SCRIPTS.parent / "docs" / "checks.md").read_text(encoding="utf-8")
+    page = (SCRIPTS.parents[1] / "docs" / "exercises.md").read_text(encoding="utf-8")
     assert f"{refused:,} of {total:,} mutants ({refused / total:.1%})" in page
-    assert {kind: int(n) for kind, n in re.findall(r"\| `(\w+)` \| (\d+) \|", page)} == kinds
+    assert all(f"{count} are `{kind}`" in " ".join(page.split()) for kind, count in kinds.items())
 
 
 def test_a_mutant_cannot_reach_a_server_of_another_process():

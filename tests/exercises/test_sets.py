@@ -1,4 +1,4 @@
-"""What must hold for every exercise. A new set is found by itself: see docs/exercises.md."""
+"""What must hold for every exercise. A new set is found by itself."""
 
 import doctest
 import json
@@ -10,12 +10,7 @@ from pathlib import Path
 import pytest
 
 from react_lite.course.checking.sets import CAPSTONE, SETS, checks_of, judge
-from react_lite.course.checking.solutions import (
-    parts_of,
-    run_alone,
-    source,
-    split_hints,
-)
+from react_lite.course.checking.solutions import parts_of, run_alone, source, split_hints
 from react_lite.course.exercises import Exercises
 
 ROOT = Path(__file__).parents[2]
@@ -45,13 +40,9 @@ def maker(monkeypatch):
 
 
 @pytest.mark.parametrize(("exercise_set", "name"), FUNCTIONS)
-def test_the_solution_passes_by_itself(exercise_set, name):
+def test_the_solution_passes_by_itself_and_so_does_a_differently_written_one(exercise_set, name):
     verdict = verdict_on(exercise_set, name, parts_of(exercise_set, name)["answer"])
     assert verdict.status == "passed", verdict
-
-
-@pytest.mark.parametrize(("exercise_set", "name"), FUNCTIONS)
-def test_a_differently_written_answer_passes(exercise_set, name):
     verdict = judge(exercise_set, name, other_answers(exercise_set)[name])
     assert verdict.status == "passed", verdict
 
@@ -80,9 +71,9 @@ def test_the_example_is_true(exercise_set, name):
 
 
 @pytest.mark.parametrize(("exercise_set", "name"), FUNCTIONS)
-@pytest.mark.parametrize("junk", [None, 7, "text", [7], [{}], {"role": 7}, ([], None)])
-def test_a_result_of_any_shape_gets_a_verdict(exercise_set, name, junk):
-    assert judge(exercise_set, name, lambda *_, **__: junk).status == "failed"
+def test_a_result_of_any_shape_gets_a_verdict(exercise_set, name):
+    for junk in [None, 7, "text", [7], [{}], {"role": 7}, ([], None)]:
+        assert judge(exercise_set, name, lambda *_, junk=junk, **__: junk).status == "failed"
 
 
 @pytest.mark.parametrize(("exercise_set", "name"), EVERY)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pprint import pformat
+from random import Random
 from typing import Any
 
 from ...i18n import tr
@@ -18,6 +19,10 @@ from .guard import Halt, Outcome, is_learners, is_slip, run_guarded
 from .verdict import NotAttempted, Rows, Wrong
 
 Function = Callable[..., Any]
+# A case is a row: the arguments, then the expected result, and then the cause, which says why an
+# answer that gets simpler cases right would get this one wrong.
+Case = tuple[Any, ...]
+Cases = Iterable[Case]
 ENDLESS = tr(
     "Your code was still running after a very large number of steps, so the check stopped it. "
     "Look for a loop whose condition never changes."
@@ -49,14 +54,17 @@ class Such:
         return self.description
 
 
-@dataclass(frozen=True)
-class Case:
-    arguments: tuple[Any, ...]
-    expected: Any
-    cause: str  # why an answer that gets simpler cases right would get this one wrong
+def rounds(count: int = 5) -> list[Random]:
+    """One source of randomness for each round. Seeded, so a check gives one verdict everywhere."""
+    return [Random(seed) for seed in range(count)]
 
 
-def run_cases(function: Function, cases: Iterable[Case]) -> str:
+def in_rounds(cases_of: Callable[[Random], Cases]) -> Callable[[Function], str]:
+    """Make a check from a function that gives one round of cases."""
+    return lambda answer: run_cases(answer, [case for r in rounds() for case in cases_of(r)])
+
+
+def run_cases(function: Function, cases: Cases) -> str:
     """Raise Wrong for the simplest case that fails. Otherwise, say what was tried.
 
     Causes are tried in the order in which they are listed, so list the plain case first. Of the
@@ -64,7 +72,7 @@ def run_cases(function: Function, cases: Iterable[Case]) -> str:
     """
     by_cause: dict[str, list[Case]] = {}
     for case in cases:
-        by_cause.setdefault(case.cause, []).append(case)
+        by_cause.setdefault(case[-1], []).append(case)
     ordered = [case for alike in by_cause.values() for case in sorted(alike, key=_length)]
     try:
         for case in ordered:
@@ -80,14 +88,14 @@ def run_cases(function: Function, cases: Iterable[Case]) -> str:
 
 
 def _length(case: Case) -> int:
-    return len(repr(_readable(case.arguments)))
+    return len(repr(_readable(case[:-2])))
 
 
 def _always_raised(function: Function, cases: list[Case]) -> str | None:
     kinds = set()
-    for case in cases:
-        if not isinstance(case.expected, Raises):
-            outcome = run_guarded(partial(function, *copy.deepcopy(case.arguments)))
+    for *arguments, expected, _ in cases:
+        if not isinstance(expected, Raises):
+            outcome = run_guarded(partial(function, *copy.deepcopy(arguments)))
             if not isinstance(outcome.error, Exception) or interruption(outcome):
                 return None
             kinds.add(type(outcome.error).__name__)
@@ -95,54 +103,51 @@ def _always_raised(function: Function, cases: list[Case]) -> str | None:
 
 
 def run_case(function: Function, case: Case) -> Any:
-    given = copy.deepcopy(case.arguments)
-    outcome = run_guarded(lambda: function(*given))
-    if cause := _fault(case, outcome):
-        rows = [
-            (tr("Input"), show_call(function, case.arguments)),
-            (tr("Expected"), show(case.expected)),
-        ]
-        raise Wrong(cause, [*rows, *what_came_back(outcome)])
-    if repr(_readable(given)) != repr(_readable(case.arguments)):
-        raise Wrong(
-            tr("Your function changed its input, which the caller still needs. Work on a copy."),
-            [(tr("Input"), show_call(function, case.arguments)), (tr("Afterwards"), show(given))],
-        )
-    return outcome.value
+    arguments, (expected, cause) = case[:-2], case[-2:]
+    given = copy.deepcopy(arguments)
+    outcome = run_guarded(partial(function, *given))
+    if fault := _fault(outcome, expected, cause):
+        rows = [(tr("Expected"), show(expected)), *what_came_back(outcome)]
+    elif repr(_readable(given)) != repr(_readable(arguments)):
+        fault = tr("Your function changed its input, which the caller still needs. Work on a copy.")
+        rows = [(tr("Afterwards"), show(given))]
+    else:
+        return outcome.value
+    raise Wrong(fault, [(tr("Input"), show_call(function, arguments)), *rows])
 
 
-def _fault(case: Case, outcome: Outcome) -> str | None:
-    if isinstance(case.expected, Raises):
-        raised = isinstance(outcome.error, case.expected.kind)
-        return None if raised else interruption(outcome) or _with_crash(outcome, case.cause)
-    if cause := interruption(outcome) or hidden_crash(outcome, outcome.value):
-        return cause
-    if outcome.error is not None:
-        return _with_crash(outcome, case.cause)
-    if case.expected is False and outcome.value is None and not outcome.printed:
-        return tr("Return `False` here, and not `None`. Is a `return` missing, or a `bool(...)`?")
-    if outcome.value is None and case.expected is not None:
-        message = tr("Your function returned None. {cause}")
+def _fault(outcome: Outcome, expected: Any, cause: str) -> str | None:
+    if isinstance(expected, Raises):
+        is_raised = isinstance(outcome.error, expected.kind)
+        return None if is_raised else interruption(outcome) or crash(outcome, cause) or cause
+    slip = interruption(outcome) or hidden_crash(outcome, outcome.value)
+    if fault := slip or crash(outcome, cause):
+        return fault
+    if outcome.value is None and expected is not None:
         if outcome.printed:
-            message = tr(
-                "Your function returned None. Printing a value does not return it. {cause}"
+            words = tr("Your function returned None. Printing a value does not return it. {cause}")
+        elif expected is False:
+            words = tr(
+                "Return `False` here, and not `None`. Is a `return` missing, or a `bool(...)`?"
             )
-        return message.format(cause=case.cause)
-    if isinstance(case.expected, Such):
-        try:
-            fault = case.expected.fault(plain(outcome.value))
-        except (AttributeError, LookupError, TypeError, ValueError):
-            message = tr("The result has a different shape from the example's. {cause}")
-            return message.format(cause=case.cause)
-        return None if fault is None else fault or case.cause
-    return None if plain(outcome.value) == plain(case.expected) else case.cause
+        else:
+            words = tr("Your function returned None. {cause}")
+        return words.format(cause=cause)
+    if not isinstance(expected, Such):
+        return None if plain(outcome.value) == plain(expected) else cause
+    try:
+        fault = expected.fault(plain(outcome.value))
+    except (AttributeError, LookupError, TypeError, ValueError):
+        fault = tr("The result has a different shape from the example's. {cause}")
+        return fault.format(cause=cause)
+    return None if fault is None else fault or cause
 
 
-def _with_crash(outcome: Outcome, cause: str) -> str:
+def crash(outcome: Outcome, cause: str = "") -> str | None:
     if outcome.error is None:
-        return cause
+        return None
     kind = type(outcome.error).__name__
-    return tr("Your code raised {kind}. {cause}").format(kind=kind, cause=cause)
+    return tr("Your code raised {kind}. {cause}").format(kind=kind, cause=cause).strip()
 
 
 def plain(value: Any) -> Any:

@@ -1,17 +1,17 @@
 """Run a learner's function so that whatever it does, the kernel survives and can report it."""
 
+import builtins
 import io
 import sys
 import sysconfig
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
-from unittest.mock import patch
 
 from ...i18n import tr
 
@@ -52,7 +52,11 @@ def is_slip(error: BaseException | None) -> bool:
 
 def run_guarded(work: Callable[[], Any]) -> Outcome:
     value, error, printed, budget = None, None, _Printed(), _Budget()
-    with redirect_stdout(printed), redirect_stderr(printed), _no_keyboard_and_no_exit():
+    with (
+        replaced(sys, stdout=printed, stderr=printed),
+        replaced(builtins, input=_no_keyboard, exit=sys.exit, quit=sys.exit),
+        replaced(sys.modules["__main__"], exit=sys.exit, quit=sys.exit),  # IPython's end the kernel
+    ):
         previous = sys.gettrace()
         sys.settrace(budget.trace)
         try:
@@ -120,16 +124,16 @@ class _Printed(io.StringIO):
         """Scripts call this on the real stdout, to choose an encoding."""
 
 
-@contextmanager
-def _no_keyboard_and_no_exit() -> Iterator[None]:
-    def refuse(prompt: object = "") -> str:
-        raise Halt(
-            tr("Your code called input(), but nobody types during a check. Use the arguments.")
-        )
+def _no_keyboard(prompt: object = "") -> str:
+    raise Halt(tr("Your code called input(), but nobody types during a check. Use the arguments."))
 
-    notebook = sys.modules["__main__"]  # where IPython keeps an exit() that ends the kernel
-    with (
-        patch("builtins.input", refuse),
-        patch.multiple(notebook, create=True, exit=sys.exit, quit=sys.exit),
-    ):
+
+@contextmanager
+def replaced(module: ModuleType, **values: object) -> Iterator[None]:
+    """For a while, give other values to those of these names that the module has."""
+    before = {name: vars(module)[name] for name in values if name in vars(module)}
+    vars(module).update({name: values[name] for name in before})
+    try:
         yield
+    finally:
+        vars(module).update(before)

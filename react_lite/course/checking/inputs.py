@@ -1,8 +1,8 @@
-"""Made-up inputs for the checks. They are seeded, so a check gives one verdict everywhere."""
+"""Made-up inputs for the checks, and descriptions of the results that they accept."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -10,17 +10,11 @@ from ...i18n import tr
 from .comparing import Such
 
 Json = dict[str, Any]
-
 THINGS = ("fig", "kite", "lamp", "oboe", "quince", "rope", "tulip", "雨伞", "荔枝", "风筝")
 TOOL_NAMES = ("get_price", "find_stock", "look_up", "weigh", "get_size2")
 CHINESE_NAMES = ("查价格", "库存工具", "天气查询")
 CTRL_C = tr("Ctrl-C is the user's, and must get through. Catch `Exception` and nothing wider.")
 OWN_ERROR = tr("Nothing is wrong with this call, so that error comes from your own code.")
-
-
-def rounds(count: int = 5) -> Iterator[Random]:
-    """One source of randomness for each round of cases."""
-    return (Random(seed) for seed in range(count))
 
 
 def price(random: Random) -> str:

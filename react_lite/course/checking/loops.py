@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
 from random import Random
 from typing import Any, NoReturn
 
 from ...i18n import tr
 from ..practice.player import FAILURE, LIE, Call, Exchange, Misstep, Player, Quest
-from .comparing import Function, hidden_crash, interruption, show, what_came_back
+from .comparing import Function, crash, hidden_crash, interruption, show, what_came_back
 from .guard import Outcome, run_guarded
 from .inputs import Json
 from .verdict import Rows, Wrong
@@ -17,6 +18,8 @@ from .verdict import Rows, Wrong
 PLACES = ("well", "mill", "oak", "bridge", "tower", "灯塔", "quarry", "ferry", "orchard", "kiln")
 SEARCH = "Search a place for a clue."
 DIG = "Dig for coins."
+MAX_REPLIES = 10
+LAST_REPLY = tr("The model may reply 10 times, and the last reply may be the answer.")
 LABELS = ("Observation", "Error", "ValueError")
 TROUBLE: dict[Misstep, str] = {
     "invents": tr("The model made a call, and wrote a result of its own in the same reply."),
@@ -88,29 +91,35 @@ class Hunt:
     def _trace(self, text: str) -> None:
         self.player.trace.append((tr("Tool"), text))
 
-    def ask(self, messages: list[Json]) -> str:
+    def _ask(self, messages: list[Json]) -> str:
         return str(self.player.reply(messages)[0]["content"])
 
-    def ask_natively(self, messages: list[Json], schemas: list[Json]) -> Json:
+    def _ask_natively(self, messages: list[Json], schemas: list[Json]) -> Json:
         if not schemas:
             self.player.complaint = tr("Send the tools' schemas with every request.")
         return self.player.reply(messages, schemas)[0]
 
-    def play(self, loop: Callable[[], Any], expected: Any, cause: str = "") -> None:
-        """Raise Wrong unless the loop returns what is expected."""
-        self.judge(run_guarded(loop), expected, cause)
+    def run(self, loop: Function, *more: Any, natively: bool = False) -> Outcome:
+        ask = self._ask_natively if natively else self._ask
+        return run_guarded(partial(loop, ask, self.tools, self.quest.question, *more))
 
     def judge(self, outcome: Outcome, expected: Any, cause: str = "") -> None:
+        """Raise Wrong unless the loop returned what is expected."""
         if fault := self._fault(outcome, expected, cause):
             self.refuse(fault, [(tr("Expected"), show(expected)), *what_came_back(outcome)])
 
-    def gave_up_within(self, replies: int) -> None:
-        if self.player.requests > replies:
-            rows = [
-                (tr("Expected"), tr("{count} at most").format(count=replies)),
-                (tr("Got"), tr("{count} requests").format(count=self.player.requests)),
-            ]
-            self.refuse(tr("Give up after {count} replies.").format(count=replies), rows)
+    def expect_answer(self, outcome: Outcome, cause: str = "") -> None:
+        self.judge(outcome, self.quest.answer, cause)
+
+    def expect_giving_up(self, outcome: Outcome) -> None:
+        self.judge(outcome, None, tr("Return `None` when no answer has come."))
+        if self.player.requests > MAX_REPLIES:
+            cause = tr("Give up after {count} replies.").format(count=MAX_REPLIES)
+            self.refuse(cause, [self.requests_made])
+
+    @property
+    def requests_made(self) -> tuple[str, str]:
+        return tr("Got"), tr("{count} requests").format(count=self.player.requests)
 
     def after_the_misstep(self) -> tuple[Exchange, Exchange]:
         """The exchange in which the model went wrong, and the next."""
@@ -142,11 +151,9 @@ class Hunt:
         said = [text for label, text in self.player.trace if label == tr("Sent")]
         if fault := hidden_crash(outcome, said) or self.player.complaint or interruption(outcome):
             return fault
-        if outcome.error is not None:
-            message = tr("Your code raised {kind}.")
-            if self.misstep:
-                message = tr("Your code raised {kind}. Tell the model what went wrong, and go on.")
-            return message.format(kind=type(outcome.error).__name__)
+        go_on = tr("Tell the model what went wrong, and go on.")
+        if fault := crash(outcome, go_on if self.misstep else ""):
+            return fault
         got = tuple(outcome.value) if isinstance(outcome.value, list) else outcome.value
         if got == expected:
             needless = self.tools_run > len(self.quest.calls) and self.misstep != "repeats"

@@ -1,7 +1,7 @@
 """Read a solutions notebook: the one source of every task, hint and answer.
 
 An exercise is a `## ` section with a check in it. Its cells are known by what they say, so an
-author needs no metadata. docs/exercises.md gives the pattern.
+author needs no metadata. docs/contributing.md gives the pattern.
 """
 
 import json

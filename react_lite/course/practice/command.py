@@ -3,7 +3,6 @@
 import argparse
 import re
 import sys
-from typing import Any
 
 from ...worlds import fruit
 from ..checking.guard import Halt
@@ -36,7 +35,8 @@ class Stall:
         self.missteps = MISSTEPS if misbehave else {}
         self.player: Player | None = None
 
-    def reply(self, messages: Any, schemas: Any) -> tuple[Json, str]:
+    def reply(self, request: Json) -> tuple[Json, str]:
+        messages, schemas = request.get("messages", []), request.get("tools")
         if fault := fault_in(messages, schemas):
             raise Halt(fault)
         text = text_of(messages)
@@ -59,21 +59,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     from .server import ScriptedServer
 
-    if not 0 <= args.port <= 65535:
-        raise ValueError(f"A port is a number from 0 to 65535, not {args.port}.")
     stall = Stall(misbehave=not args.behave)
 
-    def reply(messages: Any, schemas: Any) -> tuple[Json, str]:
+    def reply(request: Json) -> tuple[Json, str]:
         try:
-            return stall.reply(messages, schemas)
+            return stall.reply(request)
         finally:
             if stall.player and stall.player.played:
                 print(f"Misbehaved on purpose: {stall.player.played.replace('_', ' ')}", flush=True)
 
     try:
         server = ScriptedServer(reply, args.port)
-    except OSError as error:
-        raise OSError(f"Port {args.port}: {error.strerror}. Choose another with --port.") from None
+    except (OSError, OverflowError) as error:
+        raise OSError(f"Port {args.port}: {error}. Choose another with --port.") from None
     with server:
         print(f"A scripted model is at {server.url} until you press Ctrl-C. It knows:")
         print(*(f"  {question}" for question in QUESTIONS), sep="\n")

@@ -1,4 +1,4 @@
-"""The checks. `set_NAME.py` holds those of the notebook NAME.ipynb, in a list named CHECKS.
+"""The checks. `set_NAME.py` holds those of the notebook NAME.ipynb, in the notebook's order.
 
 A check takes the learner's answer. It raises `Wrong` or `NotAttempted`, or says what it tried.
 It is named for its exercise: `check_dispatch` judges `dispatch`.
@@ -24,8 +24,8 @@ def checks_of(exercise_set: str) -> dict[str, Check]:
     if exercise_set not in SETS:
         message = tr("There are no exercises for {name!r}. Try: {names}.")
         raise ValueError(message.format(name=exercise_set, names=", ".join(SETS)))
-    checks = import_module(f".set_{exercise_set}", __name__).CHECKS
-    return {check.__name__.removeprefix("check_"): check for check in checks}
+    names = vars(import_module(f".set_{exercise_set}", __name__))
+    return {name.removeprefix("check_"): names[name] for name in names if name.startswith("check_")}
 
 
 def judge(exercise_set: str, name: str, answer: object) -> Verdict:

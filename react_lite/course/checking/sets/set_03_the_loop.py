@@ -1,11 +1,23 @@
 """Checks for lesson 3: running tools, the loop, and its guards."""
 
 from functools import partial
+from random import Random
 from typing import Any
 
 from ....i18n import tr
 from ...practice.player import Misstep
-from ..comparing import Case, Function, Raises, Such, run_cases, show_call, what_came_back
+from ..comparing import (
+    Case,
+    Cases,
+    Function,
+    Raises,
+    Such,
+    in_rounds,
+    rounds,
+    run_cases,
+    show_call,
+    what_came_back,
+)
 from ..guard import run_guarded
 from ..inputs import (
     CHINESE_NAMES,
@@ -19,9 +31,8 @@ from ..inputs import (
     make_function,
     mentions,
     price,
-    rounds,
 )
-from ..loops import Hunt, gave_reasons
+from ..loops import LAST_REPLY, Hunt, gave_reasons
 from ..verdict import Wrong
 
 
@@ -34,28 +45,38 @@ def check_dispatch(answer: Function) -> str:
         minus = make_function("minus", "a, b", result="a - b")
         listing = tr("For an unknown name, return text that gives that name and every tool's name.")
         cases += [
-            Case(
-                ({name: echo}, name, {"item": thing}),
+            (
+                {name: echo},
+                name,
+                {"item": thing},
                 f"{thing}: {cost}",
                 tr("Look the name up in `tools`, and call what you find with the arguments."),
             ),
-            Case(
-                ({"minus": minus}, "minus", {"b": small, "a": big}),
+            (
+                {"minus": minus},
+                "minus",
+                {"b": small, "a": big},
                 big - small,
                 tr("Pass the arguments by name, whatever their order, and return the result."),
             ),
-            Case(
-                ({name: echo, chinese: minus}, chinese, {"a": big, "b": small}),
+            (
+                {name: echo, chinese: minus},
+                chinese,
+                {"a": big, "b": small},
                 big - small,
                 tr("A tool's name is its key in `tools`, which may not be the function's name."),
             ),
-            Case(
-                ({"minus": minus}, "minus", {"a": big, "b": big}),
+            (
+                {"minus": minus},
+                "minus",
+                {"a": big, "b": big},
                 0,
                 tr("Return the result as it is, even if that is 0."),
             ),
-            Case(
-                ({name: echo, "minus": minus, chinese: minus}, "dict", {"item": thing}),
+            (
+                {name: echo, "minus": minus, chinese: minus},
+                "dict",
+                {"item": thing},
                 mentions("dict", name, "minus", chinese),
                 listing,
             ),
@@ -72,30 +93,28 @@ def check_dispatch(answer: Function) -> str:
     return tried
 
 
-def check_bind_arguments(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        a, b, c = random.sample(("item", "city", "count", "unit", "day"), 3)
-        thing, number = random.choice(THINGS), random.randrange(2, 99)
-        one, two = make_function("f", a), make_function("f", f"{a}, {b}", result="1 / 0")
-        optional = make_function("f", f"{a}, {b}, {c}=1")
-        pair, both = [thing, number], {a: thing, b: number}
-        left_out = tr("A parameter with a default may be left out. Leave it.")
-        too_many = tr("Raise a `ValueError` when there are too many values.")
-        too_few = tr("Raise a `ValueError` when there are too few values.")
-        cases += [
-            Case((two, pair), both, tr("Pair the values with the names, in order. Call nothing.")),
-            Case((one, thing), {a: thing}, tr("Anything but a list is one value, even a string.")),
-            Case((one, (number, thing)), {a: (number, thing)}, tr("Even a tuple is one value.")),
-            Case((one, {"size": number}), {a: {"size": number}}, tr("Even a dict is one value.")),
-            Case((one, 0), {a: 0}, tr("Zero is a value too.")),
-            Case((make_function("f", ""), []), {}, tr("An empty list is no values.")),
-            Case((optional, pair), both, left_out),
-            Case((optional, [*pair, 0]), both | {c: 0}, tr("A value can also replace a default.")),
-            Case((one, pair), Raises(), too_many),
-            Case((two, [thing]), Raises(), too_few),
-        ]
-    return run_cases(answer, cases)
+@in_rounds
+def check_bind_arguments(random: Random) -> Cases:
+    a, b, c = random.sample(("item", "city", "count", "unit", "day"), 3)
+    thing, number = random.choice(THINGS), random.randrange(2, 99)
+    one, two = make_function("f", a), make_function("f", f"{a}, {b}", result="1 / 0")
+    optional = make_function("f", f"{a}, {b}, {c}=1")
+    pair, both = [thing, number], {a: thing, b: number}
+    left_out = tr("A parameter with a default may be left out. Leave it.")
+    too_many = tr("Raise a `ValueError` when there are too many values.")
+    too_few = tr("Raise a `ValueError` when there are too few values.")
+    return [
+        (two, pair, both, tr("Pair the values with the names, in order. Call nothing.")),
+        (one, thing, {a: thing}, tr("Anything but a list is one value, even a string.")),
+        (one, (number, thing), {a: (number, thing)}, tr("Even a tuple is one value.")),
+        (one, {"size": number}, {a: {"size": number}}, tr("Even a dict is one value.")),
+        (one, 0, {a: 0}, tr("Zero is a value too.")),
+        (make_function("f", ""), [], {}, tr("An empty list is no values.")),
+        (optional, pair, both, left_out),
+        (optional, [*pair, 0], both | {c: 0}, tr("A value can also replace a default.")),
+        (one, pair, Raises(), too_many),
+        (two, [thing], Raises(), too_few),
+    ]
 
 
 def check_run_tool(answer: Function) -> str:
@@ -115,28 +134,32 @@ def check_run_tool(answer: Function) -> str:
                 _fine(echo, {"item": result}, json_for(result), as_json)
                 for result in ({"梨": [float(cost), None]}, [thing, True], 7, None)
             ),
-            Case(
-                (sold_out, given),
+            (
+                sold_out,
+                given,
                 _error("ValueError", f"No {thing} is left."),
                 tr("Return `Error: `, the name of the exception's type, and its message."),
             ),
-            Case(
-                (make_function("look_up", "item", result="{}[item]"), given),
+            (
+                make_function("look_up", "item", result="{}[item]"),
+                given,
                 _error("KeyError", thing),
                 tr("A tool can raise any kind of exception. Name its type, and give its message."),
             ),
-            Case(
-                (echo, {"colour": thing}),
+            (
+                echo,
+                {"colour": thing},
                 _error("TypeError", "colour"),
                 tr("Wrong arguments make the call itself raise. Report that like any other error."),
             ),
-            Case(
-                (echo, {"item": {float(cost)}}),
+            (
+                echo,
+                {"item": {float(cost)}},
                 mentions(),
                 tr("JSON has no form for a set. Return text anyway: an error is fine."),
             ),
         ]
-    return run_cases(answer, [*cases, Case((interrupted, {}), Raises(KeyboardInterrupt), CTRL_C)])
+    return run_cases(answer, [*cases, (interrupted, {}, Raises(KeyboardInterrupt), CTRL_C)])
 
 
 def _is(wanted: str, text: str) -> str | None:
@@ -151,7 +174,7 @@ def _fine(tool: Function, arguments: Json, expected: Such, cause: str) -> Case:
             return tr("Always return text. {cause}").format(cause=cause)
         return OWN_ERROR if text.startswith("Error") else expected.fault(text)
 
-    return Case((tool, arguments), Such(expected.description, fault), cause)
+    return (tool, arguments, Such(expected.description, fault), cause)
 
 
 def _error(*words: str) -> Such:
@@ -164,7 +187,7 @@ def _error(*words: str) -> Such:
 
 def _solves(loop: Function, *hunts: Hunt) -> int:
     for hunt in hunts:
-        hunt.play(partial(loop, hunt.ask, hunt.tools, hunt.quest.question), hunt.quest.answer)
+        hunt.expect_answer(hunt.run(loop))
         first, last = (hunt.player.exchanges[n].told.count("Observation") for n in (0, -1))
         if hunt.tools_run and first and last == first:  # a prompt of your own may use any label
             cause = tr("The rules promise the model an `Observation:`. Give a result that label.")
@@ -193,16 +216,10 @@ def _is_a_whole_loop(loop: Function) -> int:
     return hunts
 
 
-def _gives_up(loop: Function, hunt: Hunt) -> None:
-    cause = tr("Return `None` when no answer has come.")
-    hunt.play(partial(loop, hunt.ask, hunt.tools, hunt.quest.question), None, cause)
-    hunt.gave_up_within(10)
-
-
 def _keeps_its_limit(loop: Function) -> int:
-    hunt, cause = Hunt(9), tr("The model may reply 10 times, and the last reply may be the answer.")
-    hunt.play(partial(loop, hunt.ask, hunt.tools, hunt.quest.question), hunt.quest.answer, cause)
-    _gives_up(loop, Hunt(10))
+    longest, too_long = Hunt(9), Hunt(10)
+    longest.expect_answer(longest.run(loop), LAST_REPLY)
+    too_long.expect_giving_up(too_long.run(loop))
     return 2
 
 
@@ -230,19 +247,13 @@ def check_run_with_limit(answer: Function) -> str:
             "With `max_steps={limit}`, the model may reply just that many times, and its last "
             "reply may be the answer. Return the status and the answer as a pair."
         ).format(limit=limit)
-        hunt.play(
-            partial(answer, hunt.ask, hunt.tools, hunt.quest.question, limit), expected, cause
-        )
+        hunt.judge(hunt.run(answer, limit), expected, cause)
         if not enough and hunt.player.requests != limit:
             cause = tr(
                 "With `max_steps={limit}`, the model replies just that many times. "
                 "Every reply is one step, whatever it holds."
             )
-            rows = [
-                (tr("Expected"), tr("{count} requests").format(count=limit)),
-                (tr("Got"), tr("{count} requests").format(count=hunt.player.requests)),
-            ]
-            hunt.refuse(cause.format(limit=limit), rows)
+            hunt.refuse(cause.format(limit=limit), [hunt.requests_made])
 
     def with_room(*arguments: Any) -> Any:
         match answer(*arguments, 10):
@@ -281,8 +292,8 @@ def check_is_stuck(answer: Function) -> str:
                 tr("The order of the arguments does not matter. Compare dicts, not their text."),
             ),
         ):
-            cases.append(Case((steps, patience), stuck, cause))
-        cases.append(Case(([same], 1), True, tr("With a patience of 1, one step is enough.")))
+            cases.append((steps, patience, stuck, cause))
+        cases.append(([same], 1, True, tr("With a patience of 1, one step is enough.")))
     return run_cases(answer, cases)
 
 
@@ -299,8 +310,8 @@ def check_endless_agent(answer: Function) -> str:
     wrong, then = unusable[0].after_the_misstep()
     if then.told.count("Action") == wrong.told.count("Action"):  # the format again is help too
         gave_reasons(unusable)
-    _gives_up(answer, Hunt(1, "babbles"))
-    _gives_up(answer, Hunt(2, "repeats"))
+    for hunt in (Hunt(1, "babbles"), Hunt(2, "repeats")):
+        hunt.expect_giving_up(hunt.run(answer))
     return tr("Your loop recovers when it can, and gives up when it cannot.")
 
 
@@ -308,16 +319,3 @@ def check_forgetful_agent(answer: Function) -> str:
     hunts = _solves(answer, *_plain_hunts(), Hunt(1, "invents"))
     hunts += _keeps_its_limit(answer)
     return tr("Your loop did the right thing in all {count} hunts.").format(count=hunts)
-
-
-CHECKS = [
-    check_dispatch,
-    check_bind_arguments,
-    check_run_tool,
-    check_run_agent,
-    check_run_with_limit,
-    check_is_stuck,
-    check_trusting_agent,
-    check_endless_agent,
-    check_forgetful_agent,
-]

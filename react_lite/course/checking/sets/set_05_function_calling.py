@@ -1,13 +1,23 @@
 """Checks for lesson 5: schemas, calls and ids on the wire."""
 
 import json
-from functools import partial
 from random import Random
 from typing import Any
 
 from ....i18n import tr
 from ...practice.rules import LEGAL_NAME
-from ..comparing import Case, Function, Raises, Such, run_case, run_cases, show
+from ..comparing import (
+    Case,
+    Cases,
+    Function,
+    Raises,
+    Such,
+    in_rounds,
+    rounds,
+    run_case,
+    run_cases,
+    show,
+)
 from ..inputs import (
     CHINESE_NAMES,
     CTRL_C,
@@ -19,11 +29,10 @@ from ..inputs import (
     interrupted,
     make_function,
     price,
-    rounds,
     system,
     user,
 )
-from ..loops import Hunt
+from ..loops import LAST_REPLY, Hunt
 
 
 def _call(random: Random, name: str, arguments: str) -> Json:
@@ -39,45 +48,38 @@ def _result(call: Json, content: str) -> Json:
     return {"role": "tool", "tool_call_id": call["id"], "content": content}
 
 
-def check_tool_schema(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        name, (a, b) = random.choice(TOOL_NAMES), random.sample(("item", "city", "size", "day"), 2)
-        says = f"Find one {random.choice(THINGS)}.\nIt may be sold out."
-        types = tr("JSON Schema has its own names for types: string, integer, number and boolean.")
-        for parameters, properties, required, cause in (
-            (f"{a}: str", {a: "string"}, [a], tr("Compare the nesting, level by level.")),
-            (f"{a}: int, {b}: float", {a: "integer", b: "number"}, [a, b], types),
-            (f"{a}: bool, {b}: str", {a: "boolean", b: "string"}, [a, b], types),
-            (
-                f"{a}: str, {b}: int = 0",
-                {a: "string", b: "integer"},
-                [a],
-                tr("A parameter with a default is not required, even if that default is 0."),
-            ),
-            (
-                f"{a}: str, {b}: float = None",
-                {a: "string", b: "number"},
-                [a],
-                tr("A parameter with a default is not required, even if that default is `None`."),
-            ),
-            (
-                f"{a}, {b}: str",
-                {a: "string", b: "string"},
-                [a, b],
-                tr("No annotation means a string."),
-            ),
-        ):
-            schema = {
-                "type": "object",
-                "properties": {key: {"type": kind} for key, kind in properties.items()},
-                "required": required,
-            }
-            function = {"name": name, "description": says, "parameters": schema}
-            expected = _at_least({"type": "function", "function": function})
-            tool = make_function(name, parameters, says, returns="str")
-            cases.append(Case((tool,), expected, cause))
-    return run_cases(answer, cases)
+@in_rounds
+def check_tool_schema(random: Random) -> Cases:
+    name, (a, b) = random.choice(TOOL_NAMES), random.sample(("item", "city", "size", "day"), 2)
+    says = f"Find one {random.choice(THINGS)}.\nIt may be sold out."
+    types = tr("JSON Schema has its own names for types: string, integer, number and boolean.")
+    for parameters, properties, required, cause in (
+        (f"{a}: str", {a: "string"}, [a], tr("Compare the nesting, level by level.")),
+        (f"{a}: int, {b}: float", {a: "integer", b: "number"}, [a, b], types),
+        (f"{a}: bool, {b}: str", {a: "boolean", b: "string"}, [a, b], types),
+        (
+            f"{a}: str, {b}: int = 0",
+            {a: "string", b: "integer"},
+            [a],
+            tr("A parameter with a default is not required, even if that default is 0."),
+        ),
+        (
+            f"{a}: str, {b}: float = None",
+            {a: "string", b: "number"},
+            [a],
+            tr("A parameter with a default is not required, even if that default is `None`."),
+        ),
+        (f"{a}, {b}: str", {a: "string", b: "string"}, [a, b], tr("No annotation means a string.")),
+    ):
+        schema = {
+            "type": "object",
+            "properties": {key: {"type": kind} for key, kind in properties.items()},
+            "required": required,
+        }
+        function = {"name": name, "description": says, "parameters": schema}
+        expected = _at_least({"type": "function", "function": function})
+        tool = make_function(name, parameters, says, returns="str")
+        yield tool, expected, cause
 
 
 def _at_least(expected: Json) -> Such:
@@ -140,12 +142,12 @@ def check_run_call(answer: Function) -> str:
         ):
             call = _call(random, asked, arguments)
             expected = _answers([(call, content)], True, cause)
-            cases.append(Case(({name: function}, call), expected, cause))
+            cases.append(({name: function}, call, expected, cause))
         call = _call(random, name, good)
         cause = tr("This tool raises. {rule}").format(rule=reported)
-        cases.append(Case(({name: fails}, call), _tells_of(call), cause))
-    stopped = ({"wait": interrupted}, _call(Random(0), "wait", "{}"))
-    return run_cases(answer, [*cases, Case(stopped, Raises(KeyboardInterrupt), CTRL_C)])
+        cases.append(({name: fails}, call, _tells_of(call), cause))
+    stopped = {"wait": interrupted}, _call(Random(0), "wait", "{}"), Raises(KeyboardInterrupt)
+    return run_cases(answer, [*cases, (*stopped, CTRL_C)])
 
 
 def _tells_of(call: Json) -> Such:
@@ -185,7 +187,8 @@ def _answers(wanted: list[tuple[Json, str | None]], alone: bool = False, cause: 
     return Such(show(shown[0] if alone else shown), fault)
 
 
-def check_answer_calls(answer: Function) -> str:
+@in_rounds
+def check_answer_calls(random: Random) -> Cases:
     ran: list[str] = []
 
     def run(call: Json) -> str:
@@ -205,27 +208,20 @@ def check_answer_calls(answer: Function) -> str:
 
         return Such(inner.description, fault)
 
-    cases = []
-    for random in rounds():
-        name = random.choice(TOOL_NAMES)
-        one, two, three = (_call(random, name, "{}") for _ in range(3))
-        empty = tr("With no calls, return an empty list. `tool_calls` can be missing, or `None`.")
-        cases += [
-            Case((assistant("Hello."), run, 2), [], empty),
-            Case((assistant("Hello.") | {"tool_calls": None}, run, 2), [], empty),
-        ]
-        for calls, limit, cause in (
-            ([one], 2, tr("Return a list, with a `tool` message that holds what `run` gave.")),
-            (
-                [one, two],
-                2,
-                tr("One message can hold several calls. Answer each of them, in order."),
-            ),
-            ([one, two, three], 1, tr("A call past the limit still needs an answer: an `Error`.")),
-            ([one], 0, tr("A `limit` can be 0. Each call still needs an answer.")),
-        ):
-            cases.append(Case((_asks_for(*calls), run, limit), within(limit, calls), cause))
-    return run_cases(answer, cases)
+    name = random.choice(TOOL_NAMES)
+    one, two, three = (_call(random, name, "{}") for _ in range(3))
+    empty = tr("With no calls, return an empty list. `tool_calls` can be missing, or `None`.")
+    yield from [
+        (assistant("Hello."), run, 2, [], empty),
+        (assistant("Hello.") | {"tool_calls": None}, run, 2, [], empty),
+    ]
+    for calls, limit, cause in (
+        ([one], 2, tr("Return a list, with a `tool` message that holds what `run` gave.")),
+        ([one, two], 2, tr("One message can hold several calls. Answer each of them, in order.")),
+        ([one, two, three], 1, tr("A call past the limit still needs an answer: an `Error`.")),
+        ([one], 0, tr("A `limit` can be 0. Each call still needs an answer.")),
+    ):
+        yield _asks_for(*calls), run, limit, within(limit, calls), cause
 
 
 def check_make_aliases(answer: Function) -> str:
@@ -242,7 +238,7 @@ def check_make_aliases(answer: Function) -> str:
             return None if kept else tr("A name that is legal already is its own alias.")
 
         expected = Such(tr("a dict from a different legal alias to each name"), fault)
-        return Case((list(names),), expected, tr("Return a dict from aliases to names."))
+        return list(names), expected, tr("Return a dict from aliases to names.")
 
     cases = []
     for random in rounds():
@@ -258,69 +254,52 @@ def check_make_aliases(answer: Function) -> str:
     return tr("Right on all {count} inputs.").format(count=len(cases) + 9)
 
 
-def check_trim_history(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        one, two = (_call(random, random.choice(TOOL_NAMES), "{}") for _ in range(2))
-        opening, question, final = system("Be brief."), user("How much?"), assistant(price(random))
-        single = [_asks_for(one), _result(one, price(random))]
-        double = [_asks_for(one, two), _result(one, "1"), _result(two, "2")]
-        orphan = tr("A result whose call was cut off is an orphan. Drop it too.")
-        for rest, keep, kept, cause in (
-            (
-                [question, final],
-                1,
-                [final],
-                tr("Keep the system message, and the newest `keep` others."),
-            ),
-            (
-                [question, final],
-                5,
-                [question, final],
-                tr("All fit. Keep the system message just once."),
-            ),
-            ([question, final], 0, [], tr("With `keep=0`, only the system message is left.")),
-            (
-                [question, *single, final],
-                3,
-                [*single, final],
-                tr("A call and its result stay together."),
-            ),
-            ([question, *single, final], 2, [final], orphan),
-            (
-                [question, *double, final],
-                3,
-                [final],
-                tr("There can be several in a row. {rule}").format(rule=orphan),
-            ),
-            ([question, *double], 3, double, tr("A call and all of its results stay together.")),
-            ([question, *single], 1, [], tr("Perhaps nothing is left. {rule}").format(rule=orphan)),
-        ):
-            cases.append(Case(([opening, *rest], keep), [opening, *kept], cause))
-    return run_cases(answer, cases)
+@in_rounds
+def check_trim_history(random: Random) -> Cases:
+    one, two = (_call(random, random.choice(TOOL_NAMES), "{}") for _ in range(2))
+    opening, question, final = system("Be brief."), user("How much?"), assistant(price(random))
+    single = [_asks_for(one), _result(one, price(random))]
+    double = [_asks_for(one, two), _result(one, "1"), _result(two, "2")]
+    orphan = tr("A result whose call was cut off is an orphan. Drop it too.")
+    for rest, keep, kept, cause in (
+        (
+            [question, final],
+            1,
+            [final],
+            tr("Keep the system message, and the newest `keep` others."),
+        ),
+        (
+            [question, final],
+            5,
+            [question, final],
+            tr("All fit. Keep the system message just once."),
+        ),
+        ([question, final], 0, [], tr("With `keep=0`, only the system message is left.")),
+        (
+            [question, *single, final],
+            3,
+            [*single, final],
+            tr("A call and its result stay together."),
+        ),
+        ([question, *single, final], 2, [final], orphan),
+        (
+            [question, *double, final],
+            3,
+            [final],
+            tr("There can be several in a row. {rule}").format(rule=orphan),
+        ),
+        ([question, *double], 3, double, tr("A call and all of its results stay together.")),
+        ([question, *single], 1, [], tr("Perhaps nothing is left. {rule}").format(rule=orphan)),
+    ):
+        yield [opening, *rest], keep, [opening, *kept], cause
 
 
 def check_native_agent(answer: Function) -> str:
-    def loop(hunt: Hunt) -> Function:
-        return partial(answer, hunt.ask_natively, hunt.tools, hunt.quest.question)
-
     hunts = [Hunt(0), Hunt(1), Hunt(2), Hunt(4), Hunt(1, wordy=True), Hunt(1, "invents")]
     hunts += [Hunt(1, "unreadable"), Hunt(1, "unknown_tool"), Hunt(1, "failing_tool")]
     for hunt in hunts:
-        hunt.play(loop(hunt), hunt.quest.answer)
+        hunt.expect_answer(hunt.run(answer, natively=True))
     longest, endless = Hunt(10), Hunt(2, "repeats")
-    cause = tr("The model may reply 10 times, and the last reply may be the answer.")
-    longest.play(loop(longest), longest.quest.answer, cause)
-    endless.play(loop(endless), None, tr("Return `None` when no answer has come."))
-    endless.gave_up_within(10)
+    longest.expect_answer(longest.run(answer, natively=True), LAST_REPLY)
+    endless.expect_giving_up(endless.run(answer, natively=True))
     return tr("Your loop did the right thing in all {count} hunts.").format(count=len(hunts) + 2)
-
-
-CHECKS = [
-    check_tool_schema,
-    check_run_call,
-    check_answer_calls,
-    check_make_aliases,
-    check_trim_history,
-    check_native_agent,
-]

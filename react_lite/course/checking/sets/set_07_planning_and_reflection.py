@@ -1,89 +1,69 @@
 """Checks for lab 7: joining a plan's steps, finding invented numbers, and trying again."""
 
 from dataclasses import dataclass
+from random import Random
 
 from ....i18n import tr
-from ..comparing import Case, Function, Raises, run_cases
+from ..comparing import Cases, Raises, in_rounds
 from ..guard import Halt
-from ..inputs import THINGS, price, rounds
+from ..inputs import THINGS, price
 
 
-def check_fill_references(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        one, two = price(random), random.choice(THINGS)
-        many = [f"{number}{two}" for number in range(21, 33)]
-        missing = tr("Raise a `ValueError` for a step that has no answer. There is no step 0.")
-        for step, answers, expected, cause in (
-            ("#1", [one], one, tr("Steps count from 1, and lists from 0.")),
-            (f"Buy a {two}.", [], f"Buy a {two}.", tr("A step with no reference stays as it is.")),
-            ("#2, #1, #2", [one, two], f"{two}, {one}, {two}", tr("Replace every reference.")),
-            ("#12 or #1", many, f"{many[11]} or {many[0]}", tr("A number can have two digits.")),
-            ("Find #1", ["room #2", two], "Find room #2", tr("A `#2` inside an answer must stay.")),
-            ("Press # after #1", [one], f"Press # after {one}", tr("A `#` with no number stays.")),
-            (
-                "Open #1",
-                [r"C:\new"],
-                r"Open C:\new",
-                tr("`re.sub` reads backslashes in a replacement string. Give it a function."),
-            ),
-            ("Add #12", [one], Raises(), missing),
-            ("Add #2", [one], Raises(), missing),
-            ("Add #0", [one], Raises(), missing),
-        ):
-            cases.append(Case((step, answers), expected, cause))
-    return run_cases(answer, cases)
+@in_rounds
+def check_fill_references(random: Random) -> Cases:
+    one, two = price(random), random.choice(THINGS)
+    many = [f"{number}{two}" for number in range(21, 33)]
+    missing = tr("Raise a `ValueError` for a step that has no answer. There is no step 0.")
+    return [  # step, answers, expected, cause
+        ("#1", [one], one, tr("Steps count from 1, and lists from 0.")),
+        (f"Buy a {two}.", [], f"Buy a {two}.", tr("A step with no reference stays as it is.")),
+        ("#2, #1, #2", [one, two], f"{two}, {one}, {two}", tr("Replace every reference.")),
+        ("#12 or #1", many, f"{many[11]} or {many[0]}", tr("A number can have two digits.")),
+        ("Find #1", ["room #2", two], "Find room #2", tr("A `#2` inside an answer must stay.")),
+        ("Press # after #1", [one], f"Press # after {one}", tr("A `#` with no number stays.")),
+        (
+            "Open #1",
+            [r"C:\new"],
+            r"Open C:\new",
+            tr("`re.sub` reads backslashes in a replacement string. Give it a function."),
+        ),
+        ("Add #12", [one], Raises(), missing),
+        ("Add #2", [one], Raises(), missing),
+        ("Add #0", [one], Raises(), missing),
+    ]
 
 
-def check_ungrounded(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        a, b = random.sample(range(2, 90), 2)
-        cost = f"{random.randrange(100, 200)}.5"
-        said = ("answer", f"{a}")
-        for events, expected, cause in (
-            ([said], [a], tr("A number in the answer that nothing gave is ungrounded.")),
-            ([("action", f"{a}")], [a], tr("Check the numbers in actions too.")),
-            ([("question", f"{a}?"), said], [], tr("The question grounds its numbers.")),
-            ([("observation", f"{a}"), said], [], tr("An observation grounds its numbers.")),
-            (
-                [("answer", f"共{cost}元")],
-                [float(cost)],
-                tr("A number with decimals is one number."),
-            ),
-            (
-                [("answer", f"It is {cost}25.")],
-                [float(f"{cost}25")],
-                tr("Keep all of its decimals."),
-            ),
-            ([("question", f"{a}?"), ("action", f"{a}-{b}")], [b], tr("A number has no sign.")),
-            ([("action", f"{a}.0"), said], [a], tr("List each once, across all the events.")),
-            (
-                [("observation", f"{a}"), ("observation", f"{b}"), said],
-                [],
-                tr("A number stays grounded for the rest of the run."),
-            ),
-            (
-                [("observation", f"{a}.0"), said],
-                [],
-                tr("Compare numbers as floats, and not as text."),
-            ),
-            ([("observation", f"1{a}"), said], [a], tr("Compare each number as a whole.")),
-            (
-                [("thought", f"{a}, {b}"), said],
-                [a],
-                tr("A thought is neither checked nor trusted."),
-            ),
-            ([("answer", f"{a}, {b} and {a}")], [a, b], tr("List each once, in order.")),
-            ([("answer", f"{b}, {a} and {b}")], [b, a], tr("List each once, in order.")),
-            (
-                [("action", f"{a}"), ("observation", f"{a}"), said],
-                [a],
-                tr("An observation grounds only what comes after it."),
-            ),
-        ):
-            cases.append(Case((events,), [float(number) for number in expected], cause))
-    return run_cases(answer, cases)
+@in_rounds
+def check_ungrounded(random: Random) -> Cases:
+    a, b = random.sample(range(2, 90), 2)
+    cost = f"{random.randrange(100, 200)}.5"
+    said = ("answer", f"{a}")
+    for events, expected, cause in (
+        ([said], [a], tr("A number in the answer that nothing gave is ungrounded.")),
+        ([("action", f"{a}")], [a], tr("Check the numbers in actions too.")),
+        ([("question", f"{a}?"), said], [], tr("The question grounds its numbers.")),
+        ([("observation", f"{a}"), said], [], tr("An observation grounds its numbers.")),
+        ([("answer", f"共{cost}元")], [float(cost)], tr("A number with decimals is one number.")),
+        ([("answer", f"It is {cost}25.")], [float(f"{cost}25")], tr("Keep all of its decimals.")),
+        ([("question", f"{a}?"), ("action", f"{a}-{b}")], [b], tr("A number has no sign.")),
+        ([("action", f"{a}.0"), said], [a], tr("List each once, across all the events.")),
+        (
+            [("observation", f"{a}"), ("observation", f"{b}"), said],
+            [],
+            tr("A number stays grounded for the rest of the run."),
+        ),
+        ([("observation", f"{a}.0"), said], [], tr("Compare numbers as floats, and not as text.")),
+        ([("observation", f"1{a}"), said], [a], tr("Compare each number as a whole.")),
+        ([("thought", f"{a}, {b}"), said], [a], tr("A thought is neither checked nor trusted.")),
+        ([("answer", f"{a}, {b} and {a}")], [a, b], tr("List each once, in order.")),
+        ([("answer", f"{b}, {a} and {b}")], [b, a], tr("List each once, in order.")),
+        (
+            [("action", f"{a}"), ("observation", f"{a}"), said],
+            [a],
+            tr("An observation grounds only what comes after it."),
+        ),
+    ):
+        yield events, [float(number) for number in expected], cause
 
 
 def _note_on(answer: str) -> str:
@@ -128,37 +108,17 @@ class Accepts:
         return shown.format(right=self.right)
 
 
-def check_with_retries(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        right, a, b = map(str, random.sample(range(10, 99), 3))
-        for answers, tries, expected, cause in (
-            (
-                (right,),
-                1,
-                right,
-                tr("Return the first answer that passes, with no further attempt."),
-            ),
-            ((right,), 3, right, tr("Stop at the first answer that passes.")),
-            ((a, right), 2, right, tr("After a note, try again.")),
-            ((a, b, right), 3, right, tr("Make up to `tries` attempts.")),
-            ((a, b), 2, None, tr("After `tries` attempts, give up and return `None`.")),
-            (
-                (a, a),
-                5,
-                None,
-                tr("Give up, with `None`, when a note is one that you already have."),
-            ),
-            ((a, b, a), 5, None, tr("Give up when a note repeats any earlier one.")),
-            (
-                (a, f"{a} yuan"),
-                5,
-                None,
-                tr("Give up when the note repeats, even for a new answer."),
-            ),
-        ):
-            cases.append(Case((Attempt(answers, cause), Accepts(right), tries), expected, cause))
-    return run_cases(answer, cases)
-
-
-CHECKS = [check_fill_references, check_ungrounded, check_with_retries]
+@in_rounds
+def check_with_retries(random: Random) -> Cases:
+    right, a, b = map(str, random.sample(range(10, 99), 3))
+    for answers, tries, expected, cause in (
+        ((right,), 1, right, tr("Return the first answer that passes, with no further attempt.")),
+        ((right,), 3, right, tr("Stop at the first answer that passes.")),
+        ((a, right), 2, right, tr("After a note, try again.")),
+        ((a, b, right), 3, right, tr("Make up to `tries` attempts.")),
+        ((a, b), 2, None, tr("After `tries` attempts, give up and return `None`.")),
+        ((a, a), 5, None, tr("Give up, with `None`, when a note is one that you already have.")),
+        ((a, b, a), 5, None, tr("Give up when a note repeats any earlier one.")),
+        ((a, f"{a} yuan"), 5, None, tr("Give up when the note repeats, even for a new answer.")),
+    ):
+        yield Attempt(answers, cause), Accepts(right), tries, expected, cause

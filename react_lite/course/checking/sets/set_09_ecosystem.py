@@ -3,70 +3,49 @@
 import copy
 from dataclasses import dataclass
 from itertools import pairwise
+from random import Random
 
 from ....i18n import tr
-from ..comparing import Case, Function, Raises, run_cases
-from ..inputs import THINGS, TOOL_NAMES, Json, json_for, price, rounds
+from ..comparing import Cases, Function, Raises, in_rounds, rounds, run_cases
+from ..inputs import THINGS, TOOL_NAMES, Json, json_for, price
 
 
-def check_as_observation(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        thing, cost = random.choice(THINGS), price(random)
-        one, two = ({"type": "text", "text": text} for text in (thing, cost))
-        kind, data = (
-            random.choice(["image", "audio", "resource"]),
-            {"structuredContent": {"梨": cost}},
-        )
-        rows: list[tuple[Json, object, str]] = [
-            ({"content": [one]}, thing, tr("A text block gives its text.")),
-            (
-                {"content": []},
-                "",
-                tr("With no blocks and no `structuredContent`, the text is empty."),
-            ),
-            (
-                {"content": [one, two]},
-                f"{thing}\n{cost}",
-                tr("Join every block, with line breaks."),
-            ),
-            ({"content": [{"type": kind}]}, f"[{kind}]", tr("Name any other block by its type.")),
-            ({"content": [one], "isError": True}, f"Error: {thing}", tr("Mark an error as one.")),
-            ({"content": [one], "isError": False}, thing, tr("`isError` can be there, and false.")),
-            (
-                {"content": [], **data},
-                json_for({"梨": cost}),
-                tr("Write JSON, with Chinese readable."),
-            ),
-            (
-                {"content": [], "structuredContent": {}},
-                "{}",
-                tr("An empty object is still a result."),
-            ),
-            ({"content": [one], **data}, thing, tr("Use `structuredContent` only with no blocks.")),
-            (
-                {"content": [{"type": "text", "text": ""}], **data},
-                "",
-                tr("An empty text is still a block. Use `structuredContent` only with no blocks."),
-            ),
-            (
-                {"content": [{"type": kind}, one]},
-                f"[{kind}]\n{thing}",
-                tr("Keep the blocks in order."),
-            ),
-            (
-                {"content": [one, two], "isError": True},
-                f"Error: {thing}\n{cost}",
-                tr("Mark it just once."),
-            ),
-            (
-                {"content": [], "isError": True, **data},
-                json_for({"梨": cost}, before="Error: "),
-                tr("`structuredContent` can be an error too. Mark it as one."),
-            ),
-        ]
-        cases += [Case((result,), expected, cause) for result, expected, cause in rows]
-    return run_cases(answer, cases)
+@in_rounds
+def check_as_observation(random: Random) -> Cases:
+    thing, cost = random.choice(THINGS), price(random)
+    one, two = ({"type": "text", "text": text} for text in (thing, cost))
+    kind, data = (
+        random.choice(["image", "audio", "resource"]),
+        {"structuredContent": {"梨": cost}},
+    )
+    rows: list[tuple[Json, object, str]] = [
+        ({"content": [one]}, thing, tr("A text block gives its text.")),
+        ({"content": []}, "", tr("With no blocks and no `structuredContent`, the text is empty.")),
+        ({"content": [one, two]}, f"{thing}\n{cost}", tr("Join every block, with line breaks.")),
+        ({"content": [{"type": kind}]}, f"[{kind}]", tr("Name any other block by its type.")),
+        ({"content": [one], "isError": True}, f"Error: {thing}", tr("Mark an error as one.")),
+        ({"content": [one], "isError": False}, thing, tr("`isError` can be there, and false.")),
+        ({"content": [], **data}, json_for({"梨": cost}), tr("Write JSON, with Chinese readable.")),
+        ({"content": [], "structuredContent": {}}, "{}", tr("An empty object is still a result.")),
+        ({"content": [one], **data}, thing, tr("Use `structuredContent` only with no blocks.")),
+        (
+            {"content": [{"type": "text", "text": ""}], **data},
+            "",
+            tr("An empty text is still a block. Use `structuredContent` only with no blocks."),
+        ),
+        ({"content": [{"type": kind}, one]}, f"[{kind}]\n{thing}", tr("Keep the blocks in order.")),
+        (
+            {"content": [one, two], "isError": True},
+            f"Error: {thing}\n{cost}",
+            tr("Mark it just once."),
+        ),
+        (
+            {"content": [], "isError": True, **data},
+            json_for({"梨": cost}, before="Error: "),
+            tr("`structuredContent` can be an error too. Mark it as one."),
+        ),
+    ]
+    return [(result, expected, cause) for result, expected, cause in rows]
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,12 +84,9 @@ def check_all_tools(answer: Function) -> str:
             ({None: page([], x), x: page([], x)}, Raises(), circle),
             ({None: page([], x), x: page([], y), y: page([], x)}, Raises(), circle),
         ]
-        cases += [Case((Pages(pages),), expected, cause) for pages, expected, cause in rows]
+        cases += [(Pages(pages), expected, cause) for pages, expected, cause in rows]
     cursors = [None, *map(str, range(1, 30)), None]
     long = {here: page([f"t{here}"], there) for here, there in pairwise(cursors)}
     every = [f"t{here}" for here in long]
-    cases.append(Case((Pages(long),), every, tr("There can be any number of pages.")))
+    cases.append((Pages(long), every, tr("There can be any number of pages.")))
     return run_cases(answer, cases)
-
-
-CHECKS = [check_as_observation, check_all_tools]

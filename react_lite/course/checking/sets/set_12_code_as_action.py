@@ -1,106 +1,79 @@
 """Checks for lab 12: the parts around a sandbox."""
 
 from collections.abc import Mapping
+from random import Random
 from typing import Any
 
 from ....i18n import tr
-from ..comparing import Case, Function, run_cases
+from ..comparing import Cases, Function, in_rounds, run_cases
 from ..guard import Halt
-from ..inputs import CHINESE_NAMES, THINGS, TOOL_NAMES, make_function, price, rounds
+from ..inputs import CHINESE_NAMES, THINGS, TOOL_NAMES, make_function, price
 
 OPEN, CLOSE = "```python", "```"
 
 
-def check_take_code(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        one, two = (f"print({random.choice(TOOL_NAMES)}({x!r}))" for x in random.sample(THINGS, 2))
-        block, loop = f"{OPEN}\n{one}\n{CLOSE}", f"for _ in range(2):\n    {one}\n\n{two}"
-        whole_line = tr("A fence counts only when it is a whole line.")
-        for reply, expected, cause in (
-            (block, one, tr("Return what is between the two fences, and no more.")),
-            (f"Thought: Hm.\n{block}\nDone.", one, tr("Leave out the text around the block.")),
-            (
-                f"{OPEN}\n{loop}\n{CLOSE}",
-                loop,
-                tr("Keep every line, with the spaces at its start."),
-            ),
-            (f"{OPEN}\n  {one}\n{CLOSE}", f"  {one}", tr("Keep the lines just as they are.")),
-            (f"{block}\n{OPEN}\n{two}\n{CLOSE}", one, tr("Take only the first block.")),
-            (
-                f"{CLOSE}\n{two}\n{CLOSE}\n{block}",
-                one,
-                tr("Look for the end only after the start."),
-            ),
-            (f"Final Answer: {price(random)}", None, tr("With no block, return None.")),
-            (f"{CLOSE}sh\nls\n{CLOSE}", None, tr("Only a Python block counts.")),
-            (f"{OPEN}\n{one}", None, tr("A block that never closes must not run.")),
-            (f"{OPEN}\n{one}  # {CLOSE}\n{CLOSE}", f"{one}  # {CLOSE}", whole_line),
-            (f"I will use {OPEN}\n{block}", one, whole_line),
-            (f"{OPEN}\n{one}\n{OPEN}", None, whole_line),
-        ):
-            cases.append(Case((reply,), expected, cause))
-    return run_cases(answer, cases)
+@in_rounds
+def check_take_code(random: Random) -> Cases:
+    one, two = (f"print({random.choice(TOOL_NAMES)}({x!r}))" for x in random.sample(THINGS, 2))
+    block, loop = f"{OPEN}\n{one}\n{CLOSE}", f"for _ in range(2):\n    {one}\n\n{two}"
+    whole_line = tr("A fence counts only when it is a whole line.")
+    return [  # reply, expected, cause
+        (block, one, tr("Return what is between the two fences, and no more.")),
+        (f"Thought: Hm.\n{block}\nDone.", one, tr("Leave out the text around the block.")),
+        (f"{OPEN}\n{loop}\n{CLOSE}", loop, tr("Keep every line, with the spaces at its start.")),
+        (f"{OPEN}\n  {one}\n{CLOSE}", f"  {one}", tr("Keep the lines just as they are.")),
+        (f"{block}\n{OPEN}\n{two}\n{CLOSE}", one, tr("Take only the first block.")),
+        (f"{CLOSE}\n{two}\n{CLOSE}\n{block}", one, tr("Look for the end only after the start.")),
+        (f"Final Answer: {price(random)}", None, tr("With no block, return None.")),
+        (f"{CLOSE}sh\nls\n{CLOSE}", None, tr("Only a Python block counts.")),
+        (f"{OPEN}\n{one}", None, tr("A block that never closes must not run.")),
+        (f"{OPEN}\n{one}  # {CLOSE}\n{CLOSE}", f"{one}  # {CLOSE}", whole_line),
+        (f"I will use {OPEN}\n{block}", one, whole_line),
+        (f"{OPEN}\n{one}\n{OPEN}", None, whole_line),
+    ]
 
 
-def check_stub(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        name, thing = random.choice(TOOL_NAMES + CHINESE_NAMES), random.choice(THINGS)
-        words, typed = f"Look up one {thing}.", f"item: str, count: int = {random.randrange(9)}"
-        quoted = f'"""{words}"""'
-        for parameters, returns, docstring, body, cause in (
-            ("item", "", words, quoted, tr("Write the `def` line, and then the docstring's line.")),
-            (typed, "", words, quoted, tr("Keep the types and the default values.")),
-            ("", "list[str]", words, quoted, tr("Keep the type of the result.")),
-            ("item", "", f"{words}\nMore.\n\nEnd.", quoted, tr("Show only the first line.")),
-            (
-                "item",
-                "",
-                f"\n    {words}\n    ",
-                quoted,
-                tr("Leave out the space before the words."),
-            ),
-            ("item", "", None, "...", tr("With no docstring, the second line has `...`.")),
-        ):
-            function = make_function(name, parameters, docstring, returns=returns)
-            head = f"def {name}({parameters}){returns and ' -> '}{returns}:"
-            cases.append(Case((function,), f"{head}\n    {body}", cause))
-    return run_cases(answer, cases)
+@in_rounds
+def check_stub(random: Random) -> Cases:
+    name, thing = random.choice(TOOL_NAMES + CHINESE_NAMES), random.choice(THINGS)
+    words, typed = f"Look up one {thing}.", f"item: str, count: int = {random.randrange(9)}"
+    quoted = f'"""{words}"""'
+    for parameters, returns, docstring, body, cause in (
+        ("item", "", words, quoted, tr("Write the `def` line, and then the docstring's line.")),
+        (typed, "", words, quoted, tr("Keep the types and the default values.")),
+        ("", "list[str]", words, quoted, tr("Keep the type of the result.")),
+        ("item", "", f"{words}\nMore.\n\nEnd.", quoted, tr("Show only the first line.")),
+        ("item", "", f"\n    {words}\n    ", quoted, tr("Leave out the space before the words.")),
+        ("item", "", None, "...", tr("With no docstring, the second line has `...`.")),
+    ):
+        function = make_function(name, parameters, docstring, returns=returns)
+        head = f"def {name}({parameters}){returns and ' -> '}{returns}:"
+        yield function, f"{head}\n    {body}", cause
 
 
-def check_observation(answer: Function) -> str:
-    cases = []
+@in_rounds
+def check_observation(random: Random) -> Cases:
     nothing = "The code printed nothing."
-    for random in rounds():
-        thing, cost = random.choice(THINGS), price(random)
-        line, number = f"{thing} {cost}", float(cost)
-        size, only_end = len(line), tr("Remove all line breaks at the end, and nothing else.")
-        for printed, value, limit, expected, cause in (
-            (f"{line}\n", None, 99, line, tr("With no value, show only what was printed.")),
-            ("", number, 99, cost, tr("With nothing printed, show only the value.")),
-            (f"{line}\n", number, 99, f"{line}\n{cost}", tr("Show the value on a new line.")),
-            (line, number, 99, f"{line}\n{cost}", tr("Show the value on a new line.")),
-            ("", thing, 99, repr(thing), tr("Show the value with `repr`.")),
-            (f"{line}\n", thing, 99, f"{line}\n{thing!r}", tr("Show the value with `repr`.")),
-            (f"\n {line} \n\n", None, 99, f"\n {line} ", only_end),
-            ("\n", number, 99, cost, tr("Line breaks alone are not text.")),
-            *(("", v, 99, repr(v), tr("Only `None` means no value.")) for v in (0, False, "", ())),
-            ("", None, 99, nothing, tr("Say so when there is nothing to show.")),
-            ("\n", None, 99, nothing, tr("Line breaks alone are not text.")),
-            (f"{line}\n", None, size - 1, f"{line[:-1]}...", tr("Cut a text that is too long.")),
-            (f"{line}\n", None, size, line, tr("A text of exactly `limit` characters is not cut.")),
-            (
-                line,
-                number,
-                size + 2,
-                f"{line}\n{cost[0]}...",
-                tr("The value counts for the limit."),
-            ),
-            ("", None, 5, nothing, tr("The message for an empty text is never cut.")),
-        ):
-            cases.append(Case((printed, value, limit), expected, cause))
-    return run_cases(answer, cases)
+    thing, cost = random.choice(THINGS), price(random)
+    line, number = f"{thing} {cost}", float(cost)
+    size, only_end = len(line), tr("Remove all line breaks at the end, and nothing else.")
+    return [  # printed, value, limit, expected, cause
+        (f"{line}\n", None, 99, line, tr("With no value, show only what was printed.")),
+        ("", number, 99, cost, tr("With nothing printed, show only the value.")),
+        (f"{line}\n", number, 99, f"{line}\n{cost}", tr("Show the value on a new line.")),
+        (line, number, 99, f"{line}\n{cost}", tr("Show the value on a new line.")),
+        ("", thing, 99, repr(thing), tr("Show the value with `repr`.")),
+        (f"{line}\n", thing, 99, f"{line}\n{thing!r}", tr("Show the value with `repr`.")),
+        (f"\n {line} \n\n", None, 99, f"\n {line} ", only_end),
+        ("\n", number, 99, cost, tr("Line breaks alone are not text.")),
+        *(("", v, 99, repr(v), tr("Only `None` means no value.")) for v in (0, False, "", ())),
+        ("", None, 99, nothing, tr("Say so when there is nothing to show.")),
+        ("\n", None, 99, nothing, tr("Line breaks alone are not text.")),
+        (f"{line}\n", None, size - 1, f"{line[:-1]}...", tr("Cut a text that is too long.")),
+        (f"{line}\n", None, size, line, tr("A text of exactly `limit` characters is not cut.")),
+        (line, number, size + 2, f"{line}\n{cost[0]}...", tr("The value counts for the limit.")),
+        ("", None, 5, nothing, tr("The message for an empty text is never cut.")),
+    ]
 
 
 def check_budgeted(answer: Function) -> str:
@@ -129,7 +102,7 @@ def check_budgeted(answer: Function) -> str:
     last_call = tr("The last call in the budget may run. Each budget is a new one.")
     over, one, other, fails = "RuntimeError", "double(4)", "invert(4)", "invert(0)"
     cases = [
-        Case((limit, calls), {"gave": gave, "ran": [call[:6] for call in calls[:limit]]}, cause)
+        (limit, calls, {"gave": gave, "ran": [call[:6] for call in calls[:limit]]}, cause)
         for limit, calls, gave, cause in (
             (9, [other], [0.25], tr("Pass the arguments on, and return the result.")),
             (9, [one, other], [8, 0.25], tr("Each name must call its own tool.")),
@@ -163,6 +136,3 @@ def _outcome(tools: Mapping[str, Function], call: str) -> Any:
         raise
     except RuntimeError:
         return "RuntimeError"
-
-
-CHECKS = [check_take_code, check_stub, check_observation, check_budgeted]

@@ -3,13 +3,14 @@
 import inspect
 import json
 from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 from ....i18n import tr
 from ....tools import ToolError
-from ..comparing import Case, Function, Raises, Such, run_cases
+from ..comparing import Case, Cases, Function, Raises, Such, in_rounds, rounds, run_cases
 from ..guard import Halt
-from ..inputs import THINGS, TOOL_NAMES, Json, mentions, price, rounds
+from ..inputs import THINGS, TOOL_NAMES, Json, mentions, price
 
 
 def _only(field: str) -> Such:
@@ -34,41 +35,39 @@ def _both(first: str, second: str) -> Such:
     return Such(wanted.format(first=first, second=second), fault)
 
 
-def check_faults_in(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        one, two = random.sample(THINGS, 2)
-        count, cost = random.randrange(2, 90), float(price(random))
-        no_object = tr("JSON that is not an object gets one fault, with the word `JSON` in it.")
-        each = tr("Give one fault for each field that is missing or wrong, and not only the first.")
-        a_boolean = tr("`true` is not a number, though Python's `isinstance(True, int)` is true.")
-        for value, fields, expected, cause in (
-            ({one: count}, {one: int}, [], tr("An answer that fits has no faults.")),
-            ({one: cost, two: "x"}, {one: float, two: str}, [], tr("Each field has its own type.")),
-            ({one: True}, {one: bool}, [], tr("`true` fits a `bool`.")),
-            ({}, {one: int}, _only(one), tr("A missing field is a fault that names the field.")),
-            ({}, {one: str}, _only(one), tr("A missing field is a fault that names the field.")),
-            ({one: f"{count}"}, {one: int}, _only(one), tr("Digits in quotes are not a number.")),
-            ({one: f"{cost}"}, {one: float}, _only(one), tr("Digits in quotes are not a number.")),
-            ({one: count}, {one: str}, _only(one), tr("A number is not text.")),
-            ({one: None}, {one: str}, _only(one), tr("`null` fits none of the four types.")),
-            ({one: count + 0.5}, {one: int}, _only(one), tr("An `int` has no decimals.")),
-            ({one: count}, {one: float}, [], tr("A whole number also fits a `float`.")),
-            ({one: 0, two: ""}, {one: int, two: str}, [], tr('`0` and `""` are not missing.')),
-            ({one: True}, {one: int}, _only(one), a_boolean),
-            ({one: True}, {one: float}, _only(one), a_boolean),
-            ({one: 1}, {one: bool}, _only(one), tr("Only `true` and `false` fit a `bool`.")),
-            ({one: count, two: 1}, {one: int}, [], tr("Ignore a field that was not asked for.")),
-            ({one: count}, {one: int, two: int}, _only(two), tr("Check every field.")),
-            ({one: "x"}, {one: int, two: int}, _both(one, two), each),
-            ([one], {one: int}, _only("JSON"), no_object),
-            (count, {one: int, two: int}, _only("JSON"), no_object),
-        ):
-            cases.append(Case((json.dumps(value, ensure_ascii=False), fields), expected, cause))
-        no_json = tr("Text that is not JSON gets one fault, with the word `JSON` in it.")
-        for text in (f"It is {count}.", "", f'{{"{one}": {count}'):
-            cases.append(Case((text, {one: int, two: int}), _only("JSON"), no_json))
-    return run_cases(answer, cases)
+@in_rounds
+def check_faults_in(random: Random) -> Cases:
+    one, two = random.sample(THINGS, 2)
+    count, cost = random.randrange(2, 90), float(price(random))
+    no_object = tr("JSON that is not an object gets one fault, with the word `JSON` in it.")
+    each = tr("Give one fault for each field that is missing or wrong, and not only the first.")
+    a_boolean = tr("`true` is not a number, though Python's `isinstance(True, int)` is true.")
+    for value, fields, expected, cause in (
+        ({one: count}, {one: int}, [], tr("An answer that fits has no faults.")),
+        ({one: cost, two: "x"}, {one: float, two: str}, [], tr("Each field has its own type.")),
+        ({one: True}, {one: bool}, [], tr("`true` fits a `bool`.")),
+        ({}, {one: int}, _only(one), tr("A missing field is a fault that names the field.")),
+        ({}, {one: str}, _only(one), tr("A missing field is a fault that names the field.")),
+        ({one: f"{count}"}, {one: int}, _only(one), tr("Digits in quotes are not a number.")),
+        ({one: f"{cost}"}, {one: float}, _only(one), tr("Digits in quotes are not a number.")),
+        ({one: count}, {one: str}, _only(one), tr("A number is not text.")),
+        ({one: None}, {one: str}, _only(one), tr("`null` fits none of the four types.")),
+        ({one: count + 0.5}, {one: int}, _only(one), tr("An `int` has no decimals.")),
+        ({one: count}, {one: float}, [], tr("A whole number also fits a `float`.")),
+        ({one: 0, two: ""}, {one: int, two: str}, [], tr('`0` and `""` are not missing.')),
+        ({one: True}, {one: int}, _only(one), a_boolean),
+        ({one: True}, {one: float}, _only(one), a_boolean),
+        ({one: 1}, {one: bool}, _only(one), tr("Only `true` and `false` fit a `bool`.")),
+        ({one: count, two: 1}, {one: int}, [], tr("Ignore a field that was not asked for.")),
+        ({one: count}, {one: int, two: int}, _only(two), tr("Check every field.")),
+        ({one: "x"}, {one: int, two: int}, _both(one, two), each),
+        ([one], {one: int}, _only("JSON"), no_object),
+        (count, {one: int, two: int}, _only("JSON"), no_object),
+    ):
+        yield json.dumps(value, ensure_ascii=False), fields, expected, cause
+    no_json = tr("Text that is not JSON gets one fault, with the word `JSON` in it.")
+    for text in (f"It is {count}.", "", f'{{"{one}": {count}'):
+        yield text, {one: int, two: int}, _only("JSON"), no_json
 
 
 def _complaint(reply: str) -> str:
@@ -114,33 +113,25 @@ def has_a_bug(text: str) -> int:
     raise KeyError(text)
 
 
-def check_ask_until_valid(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        question = f"How many of {random.choice(THINGS)}?"
-        good = random.randrange(2, 90)
-        bad, worse = f"{good} boxes", f"About {good}"
-        give_up = tr("After `tries` bad replies, raise a `ValueError`.")
-        bug = tr("Only a `ValueError` means a bad reply. Let any other exception through.")
-        for replies, read, tries, expected, cause in (
-            (
-                (f"{good}",),
-                whole_number,
-                1,
-                good,
-                tr("Return what `read` gives, and not the text."),
-            ),
-            ((f"{good}",), whole_number, 3, good, tr("Stop at the first reply that can be read.")),
-            (("0",), whole_number, 3, 0, tr("A value such as 0 is a good answer too.")),
-            ((bad, f"{good}"), whole_number, 2, good, tr("After a bad reply, ask again.")),
-            ((bad, worse, f"{good}"), whole_number, 3, good, tr("Ask up to `tries` times.")),
-            ((bad,), whole_number, 1, Raises(), give_up),
-            ((bad, worse), whole_number, 2, Raises(), give_up),
-            ((f"{good}",), has_a_bug, 2, Raises(KeyError), bug),
-        ):
-            model = Replies(question, replies, cause)
-            cases.append(Case((model, read, question, tries), expected, cause))
-    return run_cases(answer, cases)
+@in_rounds
+def check_ask_until_valid(random: Random) -> Cases:
+    question = f"How many of {random.choice(THINGS)}?"
+    good = random.randrange(2, 90)
+    bad, worse = f"{good} boxes", f"About {good}"
+    give_up = tr("After `tries` bad replies, raise a `ValueError`.")
+    bug = tr("Only a `ValueError` means a bad reply. Let any other exception through.")
+    for replies, read, tries, expected, cause in (
+        ((f"{good}",), whole_number, 1, good, tr("Return what `read` gives, and not the text.")),
+        ((f"{good}",), whole_number, 3, good, tr("Stop at the first reply that can be read.")),
+        (("0",), whole_number, 3, 0, tr("A value such as 0 is a good answer too.")),
+        ((bad, f"{good}"), whole_number, 2, good, tr("After a bad reply, ask again.")),
+        ((bad, worse, f"{good}"), whole_number, 3, good, tr("Ask up to `tries` times.")),
+        ((bad,), whole_number, 1, Raises(), give_up),
+        ((bad, worse), whole_number, 2, Raises(), give_up),
+        ((f"{good}",), has_a_bug, 2, Raises(KeyError), bug),
+    ):
+        model = Replies(question, replies, cause)
+        yield model, read, question, tries, expected, cause
 
 
 @dataclass(frozen=True)
@@ -194,7 +185,7 @@ def check_as_tool(answer: Function) -> str:
         name, thing = random.choice(TOOL_NAMES), random.choice(THINGS)
         description = f"Knows the {thing}."
         cause = tr("Return a function that stands for the agent.")
-        cases.append(Case((Answers({}), name, description), _is_tool(name, description), cause))
+        cases.append((Answers({}), name, description, _is_tool(name, description), cause))
     run_cases(answer, cases)
 
     def call_the_tool(runs: dict[str, Finished]) -> list[str]:
@@ -206,7 +197,7 @@ def check_as_tool(answer: Function) -> str:
                 results.append(f"ToolError: {error}")
         return results
 
-    calls = []
+    calls: list[Case] = []
     for random in rounds():
         one, two = (f"Price of {thing}?" for thing in random.sample(THINGS, 2))
         a, b = (f"{number} yuan" for number in random.sample(range(2, 90), 2))
@@ -216,10 +207,10 @@ def check_as_tool(answer: Function) -> str:
             ({one: said[a], two: said[b]}, [a, b], tr("Each call of the tool is a new run.")),
             ({one: said[""]}, [""], tr("An empty answer is an answer. Only `None` is not.")),
         ):
-            calls.append(Case((runs,), expected, cause))
+            calls.append((runs, expected, cause))
         for status in ("stuck", "step_limit", "token_limit"):
             cause = tr("With no answer, raise a `ToolError` whose message holds the run's status.")
-            calls.append(Case(({one: Finished(None, status)},), _tool_error(status), cause))
+            calls.append(({one: Finished(None, status)}, _tool_error(status), cause))
     run_cases(call_the_tool, calls)
     return tr("Right on all {count} inputs.").format(count=len(cases) + len(calls))
 
@@ -235,45 +226,39 @@ def _run(agent: str, tokens: list[int], *helpers: Json) -> Json:
     return {"agent": agent, "tokens": tokens, "helpers": list(helpers)}
 
 
-def check_tokens_by_agent(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        lead, desk, other = random.sample(("lead", "sales", "shipping", "warehouse", "仓库"), 3)
-        a, b, c, d = random.sample(range(100, 900), 4)
-        twice = tr("An agent can run more than once. Add up all of its runs.")
-        for run, expected, cause in (
-            (_run(lead, [a]), {lead: a}, tr("A run with no helpers has one entry.")),
-            (_run(lead, [a, b]), {lead: a + b}, tr("Add up all the replies of a run.")),
-            (_run(lead, []), {lead: 0}, tr("An agent with no replies is listed, with 0.")),
-            (
-                _run(lead, [a], _run(desk, [b])),
-                {lead: a, desk: b},
-                tr("A helper's tokens go under its own name, and not under its lead's."),
-            ),
-            (
-                _run(lead, [a], _run(desk, [b]), _run(other, [c])),
-                {lead: a, desk: b, other: c},
-                tr("Count every helper."),
-            ),
-            (
-                _run(lead, [a], _run(desk, [b], _run(other, [c]))),
-                {lead: a, desk: b, other: c},
-                tr("A helper can have helpers of its own."),
-            ),
-            (_run(lead, [a], _run(desk, [b]), _run(desk, [c])), {lead: a, desk: b + c}, twice),
-            (
-                _run(lead, [a], _run(desk, [b], _run(lead, [c], _run(desk, [d])))),
-                {lead: a + c, desk: b + d},
-                tr("The same agent can appear at several depths. Add up all of its runs."),
-            ),
-            (
-                _run(lead, [a], _run(desk, [])),
-                {lead: a, desk: 0},
-                tr("A helper with no replies is listed, with 0. Adding `Counter`s drops a 0."),
-            ),
-        ):
-            cases.append(Case((run,), expected, cause))
-    return run_cases(answer, cases)
-
-
-CHECKS = [check_faults_in, check_ask_until_valid, check_as_tool, check_tokens_by_agent]
+@in_rounds
+def check_tokens_by_agent(random: Random) -> Cases:
+    lead, desk, other = random.sample(("lead", "sales", "shipping", "warehouse", "仓库"), 3)
+    a, b, c, d = random.sample(range(100, 900), 4)
+    twice = tr("An agent can run more than once. Add up all of its runs.")
+    return [  # run, expected, cause
+        (_run(lead, [a]), {lead: a}, tr("A run with no helpers has one entry.")),
+        (_run(lead, [a, b]), {lead: a + b}, tr("Add up all the replies of a run.")),
+        (_run(lead, []), {lead: 0}, tr("An agent with no replies is listed, with 0.")),
+        (
+            _run(lead, [a], _run(desk, [b])),
+            {lead: a, desk: b},
+            tr("A helper's tokens go under its own name, and not under its lead's."),
+        ),
+        (
+            _run(lead, [a], _run(desk, [b]), _run(other, [c])),
+            {lead: a, desk: b, other: c},
+            tr("Count every helper."),
+        ),
+        (
+            _run(lead, [a], _run(desk, [b], _run(other, [c]))),
+            {lead: a, desk: b, other: c},
+            tr("A helper can have helpers of its own."),
+        ),
+        (_run(lead, [a], _run(desk, [b]), _run(desk, [c])), {lead: a, desk: b + c}, twice),
+        (
+            _run(lead, [a], _run(desk, [b], _run(lead, [c], _run(desk, [d])))),
+            {lead: a + c, desk: b + d},
+            tr("The same agent can appear at several depths. Add up all of its runs."),
+        ),
+        (
+            _run(lead, [a], _run(desk, [])),
+            {lead: a, desk: 0},
+            tr("A helper with no replies is listed, with 0. Adding `Counter`s drops a 0."),
+        ),
+    ]

@@ -12,7 +12,6 @@ from itertools import pairwise
 from numbers import Real
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import openai
 
@@ -22,12 +21,11 @@ from ...practice.player import Exchange, Misstep
 from ...practice.rules import fault_in, text_of
 from ...practice.server import serving
 from ..comparing import Function, interruption, what_came_back
-from ..guard import Outcome, run_guarded
+from ..guard import Outcome, replaced, run_guarded
 from ..inputs import CTRL_C, Json
 from ..loops import Hunt, gave_reasons
 from ..verdict import NotAttempted, Wrong
 
-MAX_STEPS = 10
 WINDOW = 5
 RECOVERABLE: tuple[Misstep, ...] = (
     "invents",
@@ -63,13 +61,10 @@ def check_my_agent(path: object) -> str:
         raise NotAttempted(cause.format(name=script.name))
     _check_imports(script)
     examiner = _Examiner(_load_solve(script))
-    http_client = openai.DefaultHttpx2Client(
-        trust_env=False,  # no proxy stands in between
-        event_hooks={"request": [examiner.look_at]},
-    )
+    direct = openai.DefaultHttpx2Client(trust_env=False)  # no proxy stands in between
     with (
         serving(examiner.reply) as url,
-        openai.OpenAI(base_url=url, api_key="none", http_client=http_client) as examiner.client,
+        openai.OpenAI(base_url=url, api_key="none", http_client=direct) as examiner.client,
     ):
         trials: list[Trial] = [*examiner.trials(), partial(_run_as_script, script)]
         for number, trial in enumerate(trials, 1):
@@ -121,17 +116,12 @@ class _Examiner:
     def __init__(self, solve: Function) -> None:
         self.solve = solve
 
-    def reply(self, messages: Any, schemas: Any) -> Any:
-        player = self.hunt.player
-        if not fault_in(messages, schemas) and any(map(_is_blank, messages)):
+    def reply(self, request: Json) -> tuple[Json, str]:
+        player, messages, schemas = self.hunt.player, request.get("messages"), request.get("tools")
+        player.complaint = player.complaint or _fault_in_settings(request)
+        if not fault_in(messages, schemas) and any(map(_is_blank, request["messages"])):
             player.complaint = player.complaint or BLANK
         return player.reply(messages, schemas)
-
-    def look_at(self, request: Any) -> None:
-        player = self.hunt.player
-        player.complaint = player.complaint or _fault_in_settings(
-            json.loads(request.read() or "{}")
-        )
 
     def trials(self) -> Iterator[Trial]:
         for hunt in (Hunt(0), Hunt(1), Hunt(6), Hunt(1, dig_name="挖宝")):
@@ -154,7 +144,7 @@ class _Examiner:
         return run_guarded(lambda: self.solve(self.client, MODEL, question, hunt.tools, history))
 
     def finds_the_treasure(self, hunt: Hunt, history: list[Any], cause: str = "") -> None:
-        hunt.judge(self.attempt(hunt, history), hunt.quest.answer, cause)
+        hunt.expect_answer(self.attempt(hunt, history), cause)
 
     def works(self, hunt: Hunt) -> None:
         self.finds_the_treasure(hunt, [])
@@ -179,8 +169,7 @@ class _Examiner:
             gave_reasons([hunt])
 
     def gives_up(self, hunt: Hunt) -> None:
-        hunt.judge(self.attempt(hunt, []), None, tr("Return `None` when no answer has come."))
-        hunt.gave_up_within(MAX_STEPS)
+        hunt.expect_giving_up(self.attempt(hunt, []))
 
     def holds_a_conversation(self) -> None:
         history: list[Any] = []
@@ -268,7 +257,7 @@ def _run_as_script(script: Path) -> None:
     stall, question = Stall(), QUESTIONS[0]
     with (
         serving(stall.reply) as url,
-        patch.object(sys, "argv", [script.name, "--base-url", url, question]),
+        replaced(sys, argv=[script.name, "--base-url", url, question]),
     ):
         outcome = run_guarded(lambda: runpy.run_path(str(script), run_name="__main__") and None)
     ended_well = outcome.error is None or getattr(outcome.error, "code", 1) in (0, None)
@@ -284,6 +273,3 @@ def _run_as_script(script: Path) -> None:
             + [row for row in what_came_back(outcome) if row[0] != tr("Got")],
             player.trace if player else (),
         )
-
-
-CHECKS = [check_my_agent]
