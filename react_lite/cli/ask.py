@@ -12,7 +12,8 @@ from ..advice import command
 from ..run import Run
 from ..saved_runs import event_to_json
 from ..worlds import WORLDS, find_world
-from .options import DEFAULT_WORLD, add_agent_arguments, agent_maker, is_live
+from . import options
+from .options import DEFAULT_WORLD, agent_maker, is_live
 from .screen import remark, say
 from .transcript import show_run, show_source
 
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--json", action="store_true", help="print one object: answer, status and events"
     )
-    add_agent_arguments(parser)
+    options.add_arguments(parser)
 
 
 def main(args: argparse.Namespace) -> int:

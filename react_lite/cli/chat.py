@@ -9,19 +9,16 @@ from contextlib import suppress
 from ..advice import command
 from ..memory import Buffer
 from ..models import ModelError
-from .options import add_agent_arguments, agent_maker, is_live
+from .options import add_arguments, agent_maker, is_live
 from .screen import complain, remark
 from .transcript import show_run
 
+__all__ = ["add_arguments", "main"]
 HELP = "Ctrl-C stops a reply, /new forgets the conversation, and /quit leaves."
 WHEN_MEMORY_IS_THE_CAUSE = {
     "miss": "The recorded questions were each asked first. Type /new to forget the earlier ones.",
     "context": "Type /new to forget the conversation so far.",
 }
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_agent_arguments(parser)
 
 
 def main(args: argparse.Namespace) -> int:

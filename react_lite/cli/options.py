@@ -18,7 +18,7 @@ from .tool_file import load_tools
 DEFAULT_WORLD = "fruit"
 
 
-def add_agent_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     agent = parser.add_argument_group("the agent")
     agent.add_argument(
         "--world", metavar="NAME", help=f"{', '.join(WORLDS)} (default: {DEFAULT_WORLD})"
@@ -57,6 +57,4 @@ def agent_maker(args: argparse.Namespace, memory: Memory | None = None) -> Calla
 
 
 def is_live(args: argparse.Namespace) -> bool:
-    return (
-        choose_sources(read_settings, args.provider, args.base_url, args.model).endpoint is not None
-    )
+    return bool(choose_sources(read_settings, args.provider, args.base_url, args.model).endpoint)

@@ -20,7 +20,13 @@ def use_utf8() -> None:
 
 def console(stderr: bool = False) -> Console:
     plain = os.environ.get("NO_COLOR")  # by itself, rich would keep bold and dim
-    return Console(stderr=stderr, color_system=None if plain else "auto", force_jupyter=False)
+    return Console(
+        stderr=stderr,
+        color_system=None if plain else "auto",
+        # A pipe is a pipe, although Jupyter sets FORCE_COLOR for all that it starts.
+        force_terminal=(sys.stderr if stderr else sys.stdout).isatty(),
+        force_jupyter=False,
+    )
 
 
 def say(*parts: str | tuple[str, str], stderr: bool = False) -> None:

@@ -72,9 +72,7 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(ValueError, RecursionError):
             size = int(self.headers.get("content-length", 0))
             if size > MAX_REQUEST:
-                raise ModelError(
-                    f"The request is over the limit of {MAX_REQUEST:,} bytes.", "context"
-                )
+                raise ModelError(f"The request is over {MAX_REQUEST:,} bytes.", "context")
             request = json.loads(self.rfile.read(max(size, 0)))
             # Only a web page sends an origin, and no web page may use this computer's model.
             is_ours = self.path == "/v1/chat/completions" and "origin" not in self.headers
@@ -88,9 +86,8 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def _write(self, data: Json, streamed: bool = False) -> None:
-        self.wfile.write(
-            (f"data: {json.dumps(data)}\n\n" if streamed else json.dumps(data)).encode()
-        )
+        text = json.dumps(data)
+        self.wfile.write((f"data: {text}\n\n" if streamed else text).encode())
 
 
 def stop() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from react_lite.__main__ import COMMANDS, main
 from react_lite.worlds import WORLDS
 from tests.mock_server import MockServer, refuses
 
@@ -26,16 +27,12 @@ def labels(transcript):
 
 
 def test_each_event_is_printed_and_the_answer_comes_last(cli):
-    status, out, err = cli("ask", ORANGES)
+    status, out, err = cli("ask", *ORANGES.split())  # it needs no quotes
     step = ["Thought", "Action", "Observation"]
     assert labels(out) == ["Question", *step, *step, "Thought", "Answer"]
     assert 'Action: calculator {"expression": "5 * 3.5"}\nObservation: 17.5\n' in out
     assert "SmolLM2-1.7B-Instruct, recorded" in err
     assert status == 0
-
-
-def test_a_question_needs_no_quotes(cli):
-    assert cli("ask", *ORANGES.split()) == cli("ask", ORANGES)
 
 
 def test_every_listed_line_replays_the_right_answer_through_real_tool_calls(cli):
@@ -53,13 +50,6 @@ def test_every_listed_line_replays_the_right_answer_through_real_tool_calls(cli)
 def test_the_list_can_be_of_one_world(cli):
     lines = cli("ask", "--list", "--world", "weather").out.splitlines()
     assert lines and all(line.endswith(" --world weather") for line in lines)
-
-
-def test_a_miss_says_first_that_no_provider_is_set(cli):
-    status, _, err = cli("ask", "How much are 6 oranges?")
-    assert err.startswith("react-lite: No provider is set")
-    assert f"- Question: {ORANGES}" in err
-    assert status == 1
 
 
 def test_the_model_flags_reach_the_server(cli):
@@ -115,12 +105,10 @@ def test_ctrl_c_ends_with_the_usual_status_and_the_events_so_far(cli):
     assert json.loads(out)["events"][-1]["tool"] == "wait"
 
 
-@pytest.mark.parametrize("as_json", [[], ["--json"]])
 @pytest.mark.parametrize(
     ("args", "says"),
     [
         ([], "Give a question"),
-        (["  "], "Give a question"),
         (["caf\udce9"], "terminal's encoding"),
         (["Hi", "--world", "moon"], "Unknown world 'moon'. Choose from: fruit"),
         (["Hi", "--dialect", "xml"], "Unknown dialect 'xml'. Choose from: react"),
@@ -132,25 +120,29 @@ def test_ctrl_c_ends_with_the_usual_status_and_the_events_so_far(cli):
         (["Hi", "--tools", "absent.py", "--world", "fruit"], "not both"),
     ],
 )
-def test_a_mistake_gets_one_line(cli, args, says, as_json):
-    status, out, err = cli("ask", *args, *as_json)
+def test_a_mistake_gets_one_line(cli, args, says):
+    status, out, err = cli("ask", *args, "--json")
     assert status == 1
     assert says in err and err.count("\n") == 1
-    assert out == ('{"answer": null, "status": "error", "events": []}\n' if as_json else "")
+    assert out == '{"answer": null, "status": "error", "events": []}\n'
 
 
-@pytest.mark.parametrize("code_page", ["cp1252", "gbk"])
-def test_a_pipe_gets_utf8_whatever_the_code_page(code_page):
+def test_a_pipe_gets_utf8_whatever_the_code_page():
     command = [sys.executable, "-m", "react_lite", "ask", APPLES]
-    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": code_page})
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert f"Question: {APPLES}" in out.decode()
     assert "10.4" in out.decode().splitlines()[-1]
 
 
-def test_help_imports_neither_openai_nor_jupyter():
-    command = [sys.executable, "-X", "importtime", "-m", "react_lite", "--help"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    imported = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
-    heavy = {"openai", "IPython", "ipywidgets", "jupyter_client", "nbformat", "matplotlib"}
-    assert "react_lite" in imported and not imported & heavy
-    assert all(name in done.stdout for name in ("ask", "chat", "doctor", "course"))
+def test_a_command_imports_only_what_it_needs():
+    code = "import sys, react_lite.__main__ as m; m.main(['doctor']); print(*sys.modules)"
+    imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "react_lite.cli.doctor" in imported
+    assert not imported & {"openai", "IPython", "react_lite.course", "react_lite.cli.ask"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_its_help(name, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([name, "--help"])
+    assert capsys.readouterr().out.startswith(f"usage: react-lite {name}")

@@ -1,6 +1,7 @@
 """Only `--live` sends anything, and here it goes to a scripted server."""
 
 import re
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -47,13 +48,15 @@ def test_a_file_from_a_windows_editor_reads_like_a_clean_one(doctor):
 @pytest.mark.parametrize(
     ("content", "says"),
     [
-        (CLEAN.encode("utf-16"), "is UTF-16"),
-        (CLEAN.encode("utf-16-le"), "is UTF-16"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+        (CLEAN.encode("utf-16-le"), "UTF-8"),
         (("# 密钥\n" + CLEAN).encode("gbk"), "is not UTF-8"),
         ("REACT_LITE_PROVIDER=deepseek", "Set DEEPSEEK_API_KEY"),
         (f"DEEPSEEK_API_KEY={KEY}", "To go live: REACT_LITE_PROVIDER=deepseek"),
         ("REACT_LITE_PROVIDR=ollama", "Did you mean REACT_LITE_PROVIDER?"),
-        ("REACT_LITE_COLOUR=red", "which is not one of"),
+        ("REACT_LITE_COLOUR=red", "names no setting"),
+        ("REACT_LITE_HOME=models", "only in the environment"),
+        ("REACT_LITE_PROVIDER=local", "is not on this computer"),
         ("REACT_LITE_PROVIDER=acme", "Unknown provider 'acme'"),
         (f"\n\nDEEPSEEK_API_KEY：{KEY}", "Line 3 of"),
         (f'# A comment\nDEEPSEEK_API_KEY="{KEY}', "Line 2 of"),
@@ -63,7 +66,7 @@ def test_a_file_from_a_windows_editor_reads_like_a_clean_one(doctor):
         (f"REACT_LITE_PROVIDER={KEY}\nDEEPSEEK_API_KEY={KEY}", "Unknown provider '[key]'"),
         (f"REACT_LITE_BASE_URL=me:{KEY}@127.0.0.1", "must begin with http://"),
     ],
-    ids=range(15),
+    ids=count(),
 )
 def test_a_mistake_is_named_and_the_key_is_never_shown(doctor, content, says):
     status, out, err = doctor(content)
@@ -73,7 +76,7 @@ def test_a_mistake_is_named_and_the_key_is_never_shown(doctor, content, says):
 
 def test_a_file_that_notepad_named_is_found(doctor):
     status, out, _ = doctor(CLEAN, name=".env.txt")
-    assert status == 1 and ".env.txt is never read. Rename it to .env" in out
+    assert status == 1 and ".env.txt is never read" in out
 
 
 def test_an_old_value_in_the_environment_is_found(doctor, monkeypatch):

@@ -1,4 +1,5 @@
 import re
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -15,9 +16,9 @@ SPELT_OUT = r"\x1b[2J\x1b]0;title\x07\r\x08\x9b31m\u202e"
 
 
 @pytest.fixture
-def terminal(monkeypatch):
+def terminal(monkeypatch, capfd):
     """Make rich treat the captured output as a colour terminal."""
-    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setattr(type(sys.stdout), "isatty", lambda self: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: False)
 
@@ -27,11 +28,8 @@ def ask(cli, *script, flags=()):
         return cli("ask", "Well?", "--base-url", server.url, *flags)
 
 
-def test_a_terminal_gets_colour(cli, terminal):
-    assert re.search(r"\x1b\[[\d;]+mAnswer:", cli("ask", "How much are 5 oranges?").out)
-
-
-def test_a_pipe_gets_no_escape_codes_and_no_wrapping(cli):
+def test_a_pipe_gets_no_escape_codes_and_no_wrapping(cli, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")  # as in a notebook's kernel
     _, out, err = ask(cli, "Final Answer: " + "word " * 100)
     assert out.splitlines()[1:] == ["Answer:" + " word" * 100]
     assert "\x1b" not in out + err
@@ -50,7 +48,7 @@ def test_a_live_reply_streams_on_a_terminal_and_ends_as_the_same_events(cli, ter
     assert server.bodies[0]["stream"] is True
     plain = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", out)
     assert "Final Answer: 4..." in plain  # the preview, which is then wiped
-    assert plain.endswith("Answer: 4\n")
+    assert plain.endswith("Answer: 4\n") and re.search(r"\x1b\[[\d;]+mAnswer:", out)
 
 
 def test_control_characters_from_a_model_or_a_tool_are_spelt_out(cli):

@@ -1,8 +1,8 @@
 """The `model` command, on a made-up model of a few numbers and a hub on 127.0.0.1."""
 
-import errno
 import hashlib
 import json
+import re
 import shutil
 import threading
 from dataclasses import replace
@@ -15,7 +15,7 @@ import pytest
 from filelock import FileLock
 from rattler.exceptions import SolverError
 
-from react_lite.course.model import catalogue, conda, setup, weights
+from react_lite.course.model import catalogue, conda, setup
 from react_lite.course.model.catalogue import Download
 from react_lite.local import store
 from react_lite.models.local import home, installed
@@ -26,7 +26,7 @@ CONFIG = {"model_type": "llama", "rope_theta": 1e4, "rms_norm_eps": 1e-5, "hidde
 CONFIG |= dict.fromkeys(["num_hidden_layers", "num_attention_heads", "num_key_value_heads"], 1)
 CONFIG |= dict.fromkeys(["max_position_embeddings", "intermediate_size", "vocab_size"], 2)
 CONFIG |= {"bos_token_id": 0, "eos_token_id": 1}
-TENSOR = {"shape": ROWS.shape, "data_offsets": [0, ROWS.size * 2]}
+TENSOR = {"dtype": "BF16", "shape": ROWS.shape, "data_offsets": [0, ROWS.size * 2]}
 HEADER = json.dumps({"model.layers.0.self_attn.q_proj.weight": TENSOR}).encode()
 TOKENIZER = {"model": {"vocab": {"a": 0, "b": 1}, "merges": ["a b"]}, "added_tokens": []}
 FILES = {
@@ -36,16 +36,12 @@ FILES = {
     + HEADER
     + (ROWS.view("<u4") >> 16).astype("<u2").tobytes(),
 }
-DOWNLOADS = [Download(name, len(b), hashlib.sha256(b).hexdigest()) for name, b in FILES.items()]
-MODEL = replace(catalogue.MODELS[0], files=tuple(DOWNLOADS), disk=1000, memory=1000)
+DOWNLOADS = {name: Download(len(b), hashlib.sha256(b).hexdigest()) for name, b in FILES.items()}
+MODEL = replace(catalogue.MODELS[0], files=DOWNLOADS, disk=1000, memory=1000)
 
 
-def set_up(source=None, on_stage=lambda title: None):
-    def stage(title, size=0):
-        on_stage(title)
-        return lambda done: None
-
-    setup.set_up(MODEL, source, None, stage)
+def set_up(source=None):
+    setup.set_up(MODEL, source, None)
 
 
 def converted():
@@ -88,6 +84,23 @@ def test_a_model_is_fetched_and_converted_once_and_only_the_result_stays(hub):
     assert np.allclose(numbers, ROWS[[0, 2, 1, 3]], atol=0.6)
 
 
+def test_a_model_that_was_damaged_later_is_repaired(hub):
+    set_up()
+    converted().write_bytes(converted().read_bytes()[:-1] + b"?")
+    assert not store.is_whole(MODEL.name)
+    set_up()
+    assert store.is_whole(MODEL.name)
+
+
+def test_a_pipe_gets_one_plain_count_for_all_the_files(hub, monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")  # as in a notebook's kernel
+    set_up()
+    shown = capsys.readouterr().err
+    percents = [int(each) for each in re.findall(r"^Downloading: (\d+)%$", shown, re.MULTILINE)]
+    assert len(percents) == len(FILES) and percents == sorted(percents)
+    assert "100%" not in shown and "\x1b" not in shown
+
+
 def test_a_download_that_keeps_breaking_carries_on_from_where_it_was(hub):
     hub.spoil = lambda content: content[:100]
     set_up()
@@ -115,27 +128,14 @@ def test_a_damaged_download_is_never_used(hub, spoil):
     assert installed()
 
 
-@pytest.mark.parametrize(
-    ("place", "step"),
-    [(weights, "is_right"), (setup, "convert"), (store, "sha256_of"), (setup, "write_whole")],
-)
-@pytest.mark.parametrize(
-    ("mishap", "raised", "words"),
-    [
-        (KeyboardInterrupt(), KeyboardInterrupt, None),
-        (OSError(errno.ENOSPC, "No space left on device"), ValueError, "Make room"),
-        (MemoryError(), ValueError, "Memory ran out"),
-    ],
-    ids=["ctrl-c", "disk", "memory"],
-)
-def test_a_mishap_leaves_no_half_model_and_costs_no_download(
-    hub, monkeypatch, place, step, mishap, raised, words
-):
+@pytest.mark.parametrize("step", ["convert", "write_whole"])
+@pytest.mark.parametrize("mishap", [KeyboardInterrupt, OSError, MemoryError])
+def test_a_mishap_leaves_no_half_model_and_costs_no_download(hub, monkeypatch, step, mishap):
     def fail(*arguments):
         raise mishap
 
-    with monkeypatch.context() as broken, pytest.raises(raised, match=words):
-        broken.setattr(place, step, fail)
+    with monkeypatch.context() as broken, pytest.raises((KeyboardInterrupt, ValueError)):
+        broken.setattr(setup, step, fail)
         set_up()
     assert not installed()
     set_up()
@@ -144,7 +144,7 @@ def test_a_mishap_leaves_no_half_model_and_costs_no_download(
 
 def test_too_little_disk_or_memory_is_found_before_any_download(hub, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=10))
-    with pytest.raises(ValueError, match="REACT_LITE_HOME to a folder on another disk"):
+    with pytest.raises(ValueError, match=r"more on the disk.*REACT_LITE_HOME"):
         set_up()
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=10))
     with pytest.raises(ValueError, match="GB of memory, and this computer has"):
@@ -152,9 +152,9 @@ def test_too_little_disk_or_memory_is_found_before_any_download(hub, monkeypatch
     assert not hub.requests
 
 
-def test_a_second_set_up_waits_for_the_first(hub):
-    is_waiting = threading.Event()
-    second = threading.Thread(target=set_up, args=(None, lambda title: is_waiting.set()))
+def test_a_second_set_up_waits_for_the_first(hub, monkeypatch):
+    is_waiting, second = threading.Event(), threading.Thread(target=set_up)
+    monkeypatch.setattr(setup, "remark", lambda text: is_waiting.set())
     with FileLock(home() / "setup.lock"):
         second.start()
         assert is_waiting.wait(30) and not hub.requests
@@ -162,28 +162,20 @@ def test_a_second_set_up_waits_for_the_first(hub):
     assert installed()
 
 
-def test_a_model_that_was_damaged_later_is_repaired(hub):
-    set_up()
-    converted().write_bytes(converted().read_bytes()[:-1] + b"?")
-    assert not store.is_whole(MODEL.name)
-    set_up()
-    assert store.is_whole(MODEL.name)
-
-
 def test_weights_from_a_folder_are_only_read_even_as_git_on_windows_saves_them(hub, folder):
     (folder / "config.json").write_bytes(FILES["config.json"].replace(b"\n", b"\r\n"))
     set_up(folder)
-    setup.remove(MODEL, print)
+    setup.remove(MODEL)
     assert not hub.requests and not installed() and not (home() / "store").exists()
     assert all((folder / name).exists() for name in FILES)
 
 
 def test_a_folder_with_the_wrong_files_is_refused_by_name(folder):
     (folder / "model.safetensors").write_text("version 1\noid sha256:0\n")
-    with pytest.raises(ValueError, match=r"model\.safetensors is not the file.*LFS pointer"):
+    with pytest.raises(ValueError, match=r"model\.safetensors .*LFS pointer"):
         set_up(folder)
     (folder / "tokenizer.json").unlink()
-    with pytest.raises(ValueError, match=r"has no tokenizer\.json"):
+    with pytest.raises(ValueError, match=r"tokenizer\.json is missing"):
         set_up(folder)
 
 

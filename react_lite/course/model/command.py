@@ -1,25 +1,18 @@
 """`react-lite model`: set up a real model on this computer, list them, remove one, or serve."""
 
 import argparse
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from rich.markup import escape
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+import httpx2
 
 from ...advice import command
-from ...cli.screen import complain, console, remark, say
-from ...models import connect
-from ...models.local import NAMES, base_url, home, installed
-from .catalogue import MODELS, LocalModel, find_model
-
-if TYPE_CHECKING:
-    from .setup import Stages
+from ...cli.screen import remark, say
+from ...i18n import tr
+from ...models.local import NAMES, base_url, home, installed, stopped
+from .catalogue import MODELS, find_model
 
 LOCAL_EXTRA = ("gguf", "psutil", "rattler", "yaml")
 
@@ -38,101 +31,53 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     if args.list:
-        list_models()
+        for model in MODELS:
+            state = ("set up", "green") if model.name in installed() else ("not set up", "dim")
+            say((f"{model.name}: ", "bold"), state, f"\n  {model.purpose}\n  {model.sizes}")
+        remark(f"They are kept in {home()}")
         return 0
-    only_here = installed()[0] if args.serve and installed() else NAMES[0]
-    model = find_model(args.name or only_here)
+    model = find_model(args.name or (installed() if args.serve and installed() else NAMES)[0])
     if missing := [name for name in LOCAL_EXTRA if find_spec(name) is None]:
-        raise ValueError(
-            f"This needs {', '.join(missing)}, from the extra named local. In the project's "
-            'folder, run `python course.py model`, or `pip install ".[local]"`.'
+        refusal = tr(
+            "This needs {missing}, from the extra named local. In the project's folder, "
+            'run `python course.py model`, or `pip install ".[local]"`.'
         )
-    try:
-        if args.serve:
-            serve(model)
-        elif args.remove:
-            remove(model)
-        else:
-            set_up(model, args.source and args.source.expanduser(), args.conda_mirror)
-    except KeyboardInterrupt:
-        complain("Interrupted. The same command carries on from here.")
-        return 130
+        raise ValueError(refusal.format(missing=", ".join(missing)))
+    from . import setup  # only now, since it imports the extra
+
+    if args.serve:
+        serve(model.name)
+    elif args.remove:
+        setup.remove(model)
+        say(f"{model.name} is not on this computer now. See the others: {command('model --list')}")
+    else:
+        say((model.name, "bold"), f": {model.sizes}\n{home()}")
+        setup.set_up(model, args.source and args.source.expanduser(), args.conda_mirror)
+        try_out(model.name)
+        say(tr("{name} is ready. Notebooks that are open need no restart.").format(name=model.name))
     return 0
 
 
-def list_models() -> None:
-    for model in MODELS:
-        state = ("set up", "green") if model.name in installed() else ("not set up", "dim")
-        say((f"{model.name}: ", "bold"), state, f"\n  {model.purpose}\n  {model.sizes}")
-    remark(f"They are kept in {home()}")
+def try_out(name: str) -> None:
+    """Ask the server itself, and not `connect`, so that no setting can get in the way."""
+    remark(tr("Trying it"))
+    url = f"{base_url(name)}/chat/completions"
+    hello = {"model": name, "messages": [{"role": "user", "content": "Hi."}], "max_tokens": 4}
+    try:
+        answer = httpx2.post(url, json=hello, trust_env=False, timeout=None).json()
+    except (httpx2.HTTPError, ValueError) as error:
+        raise stopped(type(error).__name__) from None
+    if "error" in answer:
+        raise stopped(answer["error"]["message"])
 
 
-def set_up(model: LocalModel, source: Path | None, mirror: str | None) -> None:
-    from . import setup
-
-    say((model.name, "bold"), f": {model.sizes}.\nIt goes in {home()}")
-    with stages() as stage:
-        setup.set_up(model, source, mirror, stage)
-        stage("Trying it")
-        hello = {"messages": [{"role": "user", "content": "Say hello."}]}
-        connect("local", model=model.name, max_tokens=4).reply(hello)
-    say((f"{model.name} is ready.", "bold green"), " Notebooks that are open need no restart.")
-
-
-def remove(model: LocalModel) -> None:
-    from . import setup
-
-    was_here = model.name in installed()
-    with stages() as stage:
-        setup.remove(model, stage)
-    say(f"{model.name} {'is removed' if was_here else 'was not set up'}.")
-    if others := installed():
-        say(f"Still here: {', '.join(others)}. To remove one: {command('model --remove NAME')}")
-
-
-def serve(model: LocalModel) -> None:
-    import httpx2
-
-    url = base_url(model.name)
+def serve(name: str) -> None:
+    url = base_url(name)
     print(url, flush=True)
-    remark(f"Use that base URL with the model {model.name}, and any key. Ctrl-C stops serving.")
+    remark(f"Use that base URL with the model {name}, and any key. Ctrl-C stops serving.")
     with suppress(KeyboardInterrupt):
         with suppress(httpx2.HTTPError):
             while True:  # the server stays for as long as somebody asks it something
                 httpx2.get(f"{url}/models", trust_env=False, timeout=60)
                 time.sleep(5)
         raise ValueError("The server has stopped. Run the same command again, for a new base URL.")
-
-
-@contextmanager
-def stages() -> Iterator["Stages"]:
-    """A bar for each stage on a terminal. Anywhere else, a line for each tenth."""
-    screen = console(stderr=True)
-    columns = (
-        TextColumn("{task.description}"),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeRemainingColumn(),
-    )
-    with Progress(*columns, console=screen, disable=not screen.is_terminal) as bars:
-
-        def finish_all() -> None:
-            for task in bars.task_ids:
-                bars.update(task, total=1, completed=1)
-
-        def stage(title: str, size: int = 0) -> Callable[[int], None]:
-            finish_all()
-            task, tenths = bars.add_task(escape(title), total=size or None), set[int]()
-
-            def show(done: int) -> None:
-                bars.update(task, completed=done)
-                tenth = 10 * done // size if size > 10**8 else 0
-                if bars.disable and tenth not in tenths:
-                    tenths.add(tenth)
-                    print(f"{title}: {tenth}0%" if tenth else title, file=sys.stderr, flush=True)
-
-            show(0)
-            return show
-
-        yield stage
-        finish_all()

@@ -10,67 +10,64 @@ import rattler
 import yaml
 from rattler.exceptions import SolverError
 
-from ...local.store import OLLAMA_VERSION, ollama_folder, ollama_program, sha256_of
+from ...i18n import tr
+from ...local import store
 from ...models.local import home
 
 CHANNEL = "conda-forge"
-NO_BUILD = """\
-There is no ready-made Ollama {version} for this computer ({platform}).
-Use your own: install it from ollama.com, run `ollama pull smollm2:1.7b`, and put these in .env:
-    REACT_LITE_PROVIDER=ollama
-    REACT_LITE_MODEL=smollm2:1.7b"""
 
 
 def channel(mirror: str | None) -> str:
     """The mirror that was asked for, or else the one that conda itself would use."""
-    settings = {}
-    with suppress(FileNotFoundError, yaml.YAMLError, TypeError, ValueError):
-        settings = dict(yaml.safe_load((Path.home() / ".condarc").read_bytes()))
-    custom = settings.get("custom_channels") or {}
-    chosen = (mirror, os.environ.get("CONDA_CHANNEL_ALIAS"), custom.get(CHANNEL))
-    base = next(filter(None, [*chosen, settings.get("channel_alias")]), "")
+    base = mirror or os.environ.get("CONDA_CHANNEL_ALIAS")
+    if not base and (condarc := Path.home() / ".condarc").is_file():
+        settings = yaml.safe_load(condarc.read_bytes()) or {}
+        base = (settings.get("custom_channels") or {}).get(CHANNEL) or settings.get("channel_alias")
     return f"{base.rstrip('/').removesuffix(f'/{CHANNEL}')}/{CHANNEL}" if base else CHANNEL
 
 
 def is_installed() -> bool:
     """Whether the install finished, and every program and library is as it was then."""
     with suppress(OSError):
-        return (ollama_folder() / "receipt").read_text(encoding="ascii") == _checksums()
+        return (store.ollama_folder() / "receipt").read_text(encoding="ascii") == _checksums()
     return False
 
 
 def install(mirror: str | None) -> None:
-    cache = home() / "conda"
-    for unfinished in (ollama_folder(), cache):
+    folder, cache = store.ollama_folder(), home() / "conda"
+    for unfinished in (folder, cache):
         shutil.rmtree(unfinished, ignore_errors=True)
 
     async def solve_and_install() -> None:
         records = await rattler.solve(
             [channel(mirror)],
-            [f"ollama =={OLLAMA_VERSION} cpu*"],
+            [f"ollama =={store.OLLAMA_VERSION} cpu*"],
             gateway=rattler.Gateway(cache),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
-        await rattler.install(records, ollama_folder(), cache_dir=cache, show_progress=False)
+        await rattler.install(records, folder, cache_dir=cache, show_progress=False)
 
     try:
         asyncio.run(solve_and_install())
     except SolverError:
-        platform = rattler.Subdir.current()
-        raise ValueError(NO_BUILD.format(version=OLLAMA_VERSION, platform=platform)) from None
+        failure = tr(
+            "There is no ready-made Ollama for this computer ({platform}). Use your own: install "
+            "it from ollama.com, run `ollama pull smollm2:1.7b`, and put these in .env:\n"
+            "    REACT_LITE_PROVIDER=ollama\n    REACT_LITE_MODEL=smollm2:1.7b"
+        )
+        raise ValueError(failure.format(platform=rattler.Subdir.current())) from None
     except Exception as error:  # rattler's errors share no other base
-        raise ValueError(
-            f"Cannot get Ollama from {CHANNEL}: {' '.join(str(error).split())[:300]}\n"
-            "Check the network and the free disk space, or name a mirror with --conda-mirror URL. "
-            "Then run the same command again."
-        ) from None
+        failure = tr(
+            "Cannot get Ollama from conda-forge: {cause}\nCheck the network and the free disk "
+            "space, or name a mirror with --conda-mirror URL. Then run the same command again."
+        )
+        raise ValueError(failure.format(cause=" ".join(str(error).split())[:300])) from None
     finally:
         shutil.rmtree(cache, ignore_errors=True)
-    (ollama_folder() / "receipt").write_text(_checksums(), encoding="ascii")
+    (folder / "receipt").write_text(_checksums(), encoding="ascii")
 
 
 def _checksums() -> str:
-    libraries = (
-        path for kind in ("so*", "dylib", "dll") for path in ollama_folder().rglob(f"*.{kind}")
-    )
-    return "\n".join(sha256_of(path) for path in [ollama_program(), *sorted(libraries)])
+    kinds = ("*.so*", "*.dylib", "*.dll")
+    libraries = sorted(path for kind in kinds for path in store.ollama_folder().rglob(kind))
+    return "\n".join(map(store.sha256_of, [store.ollama_program(), *libraries]))

@@ -1,12 +1,13 @@
 """Write a publisher's weights as the Q8_0 GGUF file that Ollama reads, one tensor at a time."""
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 import gguf
 import numpy as np
+from gguf.utility import SafetensorsLocal
 from numpy.typing import NDArray
 
 from ...models.base import Json
@@ -16,53 +17,28 @@ Q8_0 = gguf.GGMLQuantizationType.Q8_0
 ROWS_AT_ONCE = 1024
 
 
-@dataclass(frozen=True)
-class Tensor:
-    name: str
-    shape: tuple[int, ...]
-    file: Path
-    offset: int
-
-    def read(self) -> NDArray[np.uint16]:
-        count = int(np.prod(self.shape))
-        return np.fromfile(self.file, "<u2", count, offset=self.offset).reshape(self.shape)
-
-
-def convert(files: list[Path], target: Path, show: Callable[[int], object]) -> None:
-    """`show` is told how many bytes of the weights are done."""
-    named = {path.name: path for path in files}
-    config = json.loads(named["config.json"].read_bytes())
-    tensors = [each for path in files if path.suffix == ".safetensors" for each in _tensors(path)]
+def convert(folder: Path, files: Iterable[str], target: Path) -> Iterator[int]:
+    """Yield how many bytes of the weights are done. They are all bfloat16."""
+    config = json.loads((folder / "config.json").read_bytes())
+    shards = [SafetensorsLocal(folder / file) for file in files if file.endswith(".safetensors")]
+    tensors = {name: tensor for shard in shards for name, tensor in shard.tensors.items()}
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    out = gguf.GGUFWriter(target, config["model_type"])
-    try:
+    with closing(gguf.GGUFWriter(target, config["model_type"])) as out:
         _add_shape(out, config)
-        _add_tokenizer(out, config, json.loads(named["tokenizer.json"].read_bytes()))
-        for tensor in tensors:
-            name = str(names.get_name(tensor.name, try_suffixes=(".weight",)))
+        _add_tokenizer(out, config, json.loads((folder / "tokenizer.json").read_bytes()))
+        for name, tensor in tensors.items():
+            new_name = str(names.get_name(name, try_suffixes=(".weight",)))
             kind = Q8_0 if len(tensor.shape) > 1 else gguf.GGMLQuantizationType.F32
             size = int(np.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind)))
-            out.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, kind)
+            out.add_tensor_info(new_name, tensor.shape, np.dtype(np.float32), size, kind)
         out.write_header_to_file()
         out.write_kv_data_to_file()
         out.write_ti_data_to_file()
         done = 0
-        for tensor in tensors:
-            weights = _reordered(tensor.read(), tensor.name, config)
-            out.write_tensor_data(_quantized(weights))
-            show(done := done + weights.nbytes)
-    finally:
-        out.close()
-
-
-def _tensors(path: Path) -> Iterator[Tensor]:
-    """A safetensors file is a length, a JSON header, and the numbers. Ours are all bfloat16."""
-    with path.open("rb") as file:
-        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        start = file.tell()
-    for name in sorted(header.keys() - {"__metadata__"}):
-        entry = header[name]
-        yield Tensor(name, tuple(entry["shape"]), path, start + entry["data_offsets"][0])
+        for name, tensor in tensors.items():
+            weights = tensor.mmap_bytes().view("<u2").reshape(tensor.shape)
+            out.write_tensor_data(_quantized(_reordered(weights, name, config)))
+            yield (done := done + weights.nbytes)
 
 
 def _reordered(weights: NDArray[np.uint16], name: str, config: Json) -> NDArray[np.uint16]:
