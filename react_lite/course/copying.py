@@ -33,7 +33,6 @@ def language_of_copy(folder: Path) -> str:
 def copy_course(source: Path, target: Path, language: str | None = None) -> dict[str, Outcome]:
     """Copy what is missing or untouched. Returns what became of each file, by its name."""
     _check(source.resolve(), target.resolve())
-    target.mkdir(parents=True, exist_ok=True)
     if language:
         _write(target / LANGUAGE, language.encode())
     ledger = _read_ledger(target / LEDGER)
@@ -54,7 +53,7 @@ def _check(source: Path, target: Path) -> None:
         raise FileNotFoundError(f"The course is missing from {source}. Install react-lite again.")
     if target == source or any(target.is_relative_to(source / name) for name in ("zh", *FOLDERS)):
         raise ValueError(f"{target} is where the originals are. Choose another folder.")
-    if target.exists() and not target.is_dir():
+    if target.is_file():
         raise ValueError(f"{target} is a file. Name a folder.")
 
 

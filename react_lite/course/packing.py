@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,13 +25,9 @@ def pack(folder: Path) -> tuple[bytes, list[str]]:
 
 
 def _files(top: Path) -> Iterator[Path]:
-    for folder, inside, names in os.walk(top):
-        inside[:] = sorted(filter(_may_be_work, inside))
-        yield from (Path(folder, name) for name in sorted(filter(_may_be_work, names)))
-
-
-def _may_be_work(name: str) -> bool:
-    return not name.startswith(".") and name not in NOT_WORK
+    for path in sorted(top.iterdir(), key=lambda each: (each.is_dir(), each)):
+        if not (path.name.startswith(".") or path.name in NOT_WORK or path.is_symlink()):
+            yield from _files(path) if path.is_dir() else [path]
 
 
 def _written(content: bytes) -> object:

@@ -1,111 +1,55 @@
 """Sort what a class handed in: each file is graded, goes with one that is, or has a reason."""
 
+import re
+import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from ...i18n import LANGUAGES
 from ..checking.sets import AGENT_FILE, CAPSTONE
-from ..checking.solutions import parts_of, solutions_path
-from .students import Owned, with_owners
-from .submissions import Submission, read_submission, unusable
-from .unpacking import NOTEBOOK, Parts, files_at, files_in
+from .students import owners
+from .submissions import SOLUTIONS, Submission, read_submission
+from .unpacking import File, files_at, is_zip
 
-MAX_NAME = 200  # bytes. A zip can hold a name that is too long for a disk.
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    path: Path
-    student: str  # empty if it is nobody's
-    reason: str
+MODULE = re.compile(r"(?!\d)\w{1,60}\.py")  # what a notebook can import, and a disk can hold
 
 
-@dataclass(frozen=True)
-class HandIns:
-    root: Path
-    submissions: list[Submission]
-    left_out: list[LeftOut]
-
-
-def collect(path: Path, encoding: str = "utf-8") -> HandIns:
-    root = path if path.is_dir() else path.parent
+def collect(path: Path, encoding: str | None = None) -> list[Submission]:
+    path = path.resolve() if path.is_symlink() else path
     if path.is_dir():
-        files = [*files_in(root, encoding)]
-    else:
-        files = files_at(path, encoding, (path.name,), any_name=True)
-    one_file = not path.is_dir() and path.suffix.lower() != ".zip"
-    if one_file:
-        beside = [each for each in sorted(root.glob("*.py")) if each != path]
-        files += [file for each in beside for file in files_at(each, encoding, (each.name,))]
-    owned, owner = with_owners(files, root.resolve().name)
-    folders: dict[Parts, list[Owned]] = defaultdict(list)
-    for each in owned:
-        folders[each.file.parts[:-1]].append(each)
-    submissions, left_out = [], []
-    for folder in folders.values():
-        graded, rest = _sort_folder(folder, root)
-        submissions += [replace(each, student=each.student or owner) for each in graded]
-        left_out += rest
-    if root.resolve() in [solutions_path(CAPSTONE, each).parent.resolve() for each in LANGUAGES]:
-        # Nobody handed these in.
-        submissions = [replace(each, is_solutions=False) for each in submissions]
-    if one_file:
-        submissions = [each for each in submissions if each.path == path]
-        left_out = [each for each in left_out if each.path == path]
-    return HandIns(root, sorted(submissions, key=lambda each: each.path), left_out)
+        return _sorted_out(files_at(path, (), encoding), path)
+    if is_zip(path.name):
+        return _sorted_out(files_at(path, (path.name,), encoding), path.parent)
+    # The names beside a file say which scripts are its student's.
+    beside = {path, *path.parent.glob("[!.]*.py"), *path.parent.glob(f"[!.]*{path.suffix}")}
+    files = [file for each in sorted(beside) for file in files_at(each, (each.name,), encoding)]
+    return [each for each in _sorted_out(files, path.parent) if each.path == path]
 
 
-def _sort_folder(folder: list[Owned], root: Path) -> tuple[list[Submission], list[LeftOut]]:
-    notebooks, scripts, left_out = [], [], []
-    for each in folder:
-        file, path = each.file, root.joinpath(*each.file.parts)
-        if file.ends(".py") and not file.problem:
-            scripts.append(each)
-        elif file.ends(*NOTEBOOK) and file.problem and not file.name.startswith("."):
-            notebooks.append(replace(unusable(path, file.problem), student=each.student))
-        elif file.problem:
-            left_out.append(LeftOut(path, each.student, file.problem))
-        elif notebook := read_submission(path, file.content):
-            notebooks.append(replace(notebook, student=each.student))
-        else:
-            reason = "It holds no exercises. Is it a lesson?"
-            left_out.append(LeftOut(path, each.student, reason))
-
-    agents = [each for each in scripts if "my_agent" in each.name.lower()]
-    helpers = [each for each in scripts if each not in agents]
-    capstones = [each for each in notebooks if each.exercise_set == CAPSTONE]
-    submissions, used = [], []
-    for notebook in notebooks:
-        own = [h for h in helpers if h.student in (notebook.student, "") and _importable(h.name)]
-        # A script that names nobody is not shared out among several students.
-        whose = (notebook.student, "") if len(capstones) <= 1 else (notebook.student,)
-        fitting = [agent for agent in agents if agent.student in whose]
-        fitting.sort(key=lambda agent: (agent.student != whose[0], agent.name != AGENT_FILE))
-        modules = {each.name: each.file.content for each in own}
-        if fitting:
-            modules[AGENT_FILE] = fitting[0].file.content
-        submissions.append(replace(notebook, modules=modules))
-        used += own + (fitting[:1] if notebook in capstones and not notebook.problem else [])
-    for script in scripts:
-        path = root.joinpath(*script.file.parts)
-        if script in agents and script not in used:
-            modules = {AGENT_FILE: script.file.content}
-            submissions.append(Submission(path, CAPSTONE, modules=modules, student=script.student))
-        elif script not in used:
-            reason = f"It is not named {AGENT_FILE}, and no notebook beside it could import it."
-            left_out.append(LeftOut(path, script.student, reason))
-    return [_by_its_script(each) for each in submissions], left_out
+def _sorted_out(files: list[File], root: Path) -> list[Submission]:
+    read = {file.parts: read_submission(root.joinpath(*file.parts), file) for file in files}
+    if root.resolve() in SOLUTIONS:  # nobody handed these in
+        read = {parts: replace(each, is_copy=False) for parts, each in read.items()}
+    work = {parts: each.exercise_set for parts, each in read.items() if each.exercise_set}
+    work |= {parts: AGENT_FILE for parts, each in read.items() if each.modules}
+    named = owners([*read], work, root.resolve().name)
+    piles: dict[object, list[tuple[str, File, Submission]]] = defaultdict(list)
+    for file in files:
+        student, name = (unicodedata.normalize("NFC", each) for each in named[file.parts])
+        own = replace(read[file.parts], student=student)
+        piles[student, file.parts[:-1]].append((name, file, own))
+    found = [each for pile in piles.values() for each in _with_scripts(pile)]
+    return sorted(found, key=lambda each: (each.student, each.path))
 
 
-def _importable(name: str) -> bool:
-    return name.removesuffix(".py").isidentifier() and len(name.encode()) <= MAX_NAME
-
-
-def _by_its_script(submission: Submission) -> Submission:
-    """The capstone's answer is its script, so that alone can be a copy of the solution."""
-    if submission.exercise_set != CAPSTONE:
-        return submission
-    words = submission.modules.get(AGENT_FILE, b"").decode("utf-8-sig", "replace").split()
-    ours = [parts_of(CAPSTONE, "my_agent", each)["answer"].split() for each in LANGUAGES]
-    return replace(submission, is_solutions=words in ours)
+def _with_scripts(pile: list[tuple[str, File, Submission]]) -> list[Submission]:
+    """One student's files in one folder. A script that a notebook gets is not listed again."""
+    scripts = {n: f.content for n, f, _ in pile if MODULE.fullmatch(n) and not f.problem}
+    is_used = any(each.exercise_set for _, _, each in pile)
+    kept = [s for name, _, s in pile if s.exercise_set or not (is_used and name in scripts)]
+    agent = next((each for each in kept if each.modules), None)
+    capstones = [s for s in kept if s.exercise_set == CAPSTONE and not (s.modules or s.problems)]
+    if agent and capstones:  # the answer is the script, so that alone can be a copy
+        kept = [each for each in kept if each is not agent and each not in capstones]
+        kept += [replace(each, modules=agent.modules, is_copy=agent.is_copy) for each in capstones]
+    return [replace(each, modules=scripts | each.modules) for each in kept]

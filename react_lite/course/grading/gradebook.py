@@ -2,134 +2,76 @@
 
 import csv
 import io
-import re
-import sys
-from collections import Counter, defaultdict
-from pathlib import Path
+from collections import Counter
+from itertools import groupby
 
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from ...printing import printable
 from ..checking.sets import SETS, checks_of
-from .collecting import HandIns
-from .grader import Report
-from .unpacking import HIDDEN
+from .submissions import Submission
 
 STYLES = {"passed": "green", "failed": "red", "not_attempted": "dim", "copied": "yellow"}
-WORST_TO_BEST = ("not_attempted", "copied", "failed", "passed")
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
-COPY = "It is a copy of the solutions, so its passes do not count."
-GARBLED = (
-    "Some names could not be read, and show as \\udc codes. If they are in a zip from Windows, "
-    "give its encoding, as in --zip-encoding gbk for Chinese or cp850 for Western Europe."
-)
 MAX_CELL = 32_000  # Excel spills a longer one into the rows below
 
 
-def entries(reports: list[Report]) -> list[dict[str, str | bool]]:
+def entries(graded: list[Submission]) -> list[dict[str, str | bool]]:
     return [
-        {"notebook": report.submission.path.as_posix(), "exercise": name, "status": status}
+        {"notebook": each.path.as_posix(), "exercise": name, "status": status}
         | ({"reason": reason} if reason else {})
-        | ({"copied": True} if report.submission.is_solutions else {})
-        for report in reports
-        for name, (status, reason) in report.marks.items()
+        | ({"copied": True} if each.is_copy else {})
+        for each in graded
+        for name, (status, reason) in each.marks.items()
     ]
 
 
-def remarks(reports: list[Report], hand_ins: HandIns) -> list[str]:
-    """What went wrong with a file as a whole, and every file that was not graded."""
-    lines = [f"{each.submission.path}: {text}" for each in reports for text in _problems(each)]
-    left_out = hand_ins.left_out
-    lines += [f"{e.path}: Not graded. {e.reason}" for e in left_out if e.reason != HIDDEN]
-    if hidden := Counter(each.path.name for each in left_out if each.reason == HIDDEN):
-        names = ", ".join(f"{name} ({count})" for name, count in sorted(hidden.items()))
-        lines.append(f"Not graded, as hidden or the system's own: {names}")
-    paths = [each.path for each in hand_ins.submissions] + [each.path for each in left_out]
-    if any(re.search("[\udc80-\udcff]", str(path)) for path in paths):  # bytes left undecoded
-        lines.append(GARBLED)
-    return [printable(line) for line in lines]
+def remarks(file: Submission) -> list[str]:
+    copy = ["It is a copy of the solutions, so its passes do not count."] if file.is_copy else []
+    return [text if file.marks else f"Not graded. {text}" for text in (*copy, *file.problems)]
 
 
-def _problems(report: Report) -> list[str]:
-    return [COPY, *report.problems] if report.submission.is_solutions else report.problems
+def _counted(file: Submission) -> dict[str, str]:
+    instead = {"passed": "copied"} if file.is_copy else {}
+    return {name: instead.get(status, status) for name, (status, _) in file.marks.items()}
 
 
-def _counted(report: Report, status: str) -> str:
-    return "copied" if report.submission.is_solutions and status == "passed" else status
-
-
-def print_table(reports: list[Report], root: Path) -> None:
-    def cell(text: str, style: str = "") -> Text:
-        encoding = sys.stdout.encoding or "utf-8"
-        return Text(printable(text).encode(encoding, "backslashreplace").decode(encoding), style)
-
-    console = Console(highlight=False)
+def print_table(graded: list[Submission]) -> None:
+    console = Console(highlight=False, soft_wrap=True)
     counts = Counter(dict.fromkeys(("passed", "failed", "not_attempted"), 0))
-    for report in reports:
-        console.print(cell(str(report.submission.path.relative_to(root)), "bold"))
-        table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
-        table.add_column(min_width=22, no_wrap=True)
-        table.add_column(no_wrap=True)
-        table.add_column(overflow="fold")
-        for name, (status, reason) in report.marks.items():
-            word = _counted(report, status)
+    for file in (each for each in graded if each.marks):
+        console.print(Text(printable(str(file.path)), "bold"))
+        for name, word in _counted(file).items():
             counts[word] += 1
-            why = COPY if word == "copied" else reason
-            table.add_row(name, cell(word.replace("_", " "), STYLES[word]), cell(why))
-        console.print(table if report.marks else cell(f"  Not graded. {report.submission.problem}"))
+            mark = Text(f"{word.replace('_', ' '):14}", STYLES[word])
+            console.print(f"  {name:24}", mark, Text(printable(file.marks[name][1])))
     console.print("\n" + ", ".join(f"{n} {word.replace('_', ' ')}" for word, n in counts.items()))
 
 
-def spreadsheet(reports: list[Report], hand_ins: HandIns) -> bytes:
+def spreadsheet(graded: list[Submission]) -> bytes:
     """CSV in UTF-8 with a byte order mark, without which Excel garbles Chinese names."""
-    handed_in = {report.submission.exercise_set for report in reports}
-    columns = [f"{each}/{name}" for each in SETS if each in handed_in for name in checks_of(each)]
-    students = {report.submission.student for report in reports}
-    students |= {each.student for each in hand_ins.left_out if each.student}
-    text = io.StringIO()
-    writer = csv.writer(text)
+    handed_in = [name for name in SETS if any(name == each.exercise_set for each in graded)]
+    columns = [f"{each}/{name}" for each in handed_in for name in checks_of(each)]
+    writer = csv.writer(text := io.StringIO())
     writer.writerow(["student", "passed", "out_of", *columns, "notes"])
-    for student in sorted(students):
-        own = [report for report in reports if report.submission.student == student]
-        best = _best_marks(own)
-        statuses = [best[column][0] if column in best else "not_attempted" for column in columns]
-        notes = _notes(own, hand_ins.root)
-        notes += [f"{column}: {reason}" for column, (_, reason) in best.items() if reason]
-        notes += [
-            f"{each.path.name}: Not graded. {each.reason}"
-            for each in hand_ins.left_out
-            if each.student == student and each.reason != HIDDEN
-        ]
-        totals = [statuses.count("passed"), len(columns)]
-        writer.writerow([_as_text(student), *totals, *statuses, _as_text(" ".join(notes))])
+    for student, files in groupby((each for each in graded if each.student), lambda s: s.student):
+        own, words = [*files], dict.fromkeys(columns, "not_attempted")
+        notes = [f"{each.path.name}: {remark}" for each in own for remark in remarks(each)]
+        for name in handed_in:
+            if copies := [each for each in own if each.exercise_set == name]:
+                best = max(copies, key=_merit)
+                words |= {f"{name}/{each}": word for each, word in _counted(best).items()}
+                notes += [f"Best of {len(copies)} copies: {best.path}."] if copies[1:] else []
+                notes += [f"{name}/{each}: {why}" for each, (_, why) in best.marks.items() if why]
+        totals = [[*words.values()].count("passed"), len(columns)]
+        writer.writerow([_as_text(student), *totals, *words.values(), _as_text(" ".join(notes))])
     return text.getvalue().encode("utf-8-sig")
 
 
-def _best_marks(reports: list[Report]) -> dict[str, tuple[str, str]]:
-    """Of several copies of a notebook, the best counts."""
-    marks = defaultdict(list)
-    for report in reports:
-        for name, (status, reason) in report.marks.items():
-            column = f"{report.submission.exercise_set}/{name}"
-            said = reason in report.problems  # once, for the whole file
-            marks[column].append((_counted(report, status), "" if said else reason))
-    return {c: max(marks[c], key=lambda mark: WORST_TO_BEST.index(mark[0])) for c in marks}
-
-
-def _notes(reports: list[Report], root: Path) -> list[str]:
-    notes = [] if reports else ["No exercise notebook was found."]
-    copies = defaultdict(list)
-    for report in reports:
-        path = report.submission.path
-        notes += [f"{path.name}: {problem}" for problem in _problems(report)]
-        if report.marks and not report.submission.is_solutions:
-            copies[report.submission.exercise_set].append(path.relative_to(root).as_posix())
-    for exercise_set, paths in copies.items():
-        if len(paths) > 1:
-            notes.append(f"Best of {len(paths)} copies of {exercise_set}: {', '.join(paths)}.")
-    return notes
+def _merit(file: Submission) -> tuple[int, int]:
+    counts = Counter(_counted(file).values())
+    return counts["passed"], -counts["not_attempted"]
 
 
 def _as_text(cell: str) -> str:

@@ -1,108 +1,121 @@
 """Tell from a file's path whose it is. When in doubt, two files are two students'."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from itertools import takewhile
 
-from ..checking.sets import SETS
-from ..copying import EDITIONS
-from .unpacking import HIDDEN, NOTEBOOK, OTHER, READ, File, Parts
+from ..checking.sets import AGENT_FILE, SETS
+from .unpacking import NOTEBOOK, Parts, is_zip
 
 # Ann Lee_17_assignsubmission_file/NAME, or with no folders Ann Lee_17_assignsubmission_file_NAME
 MOODLE = re.compile(r"(?P<who>.+?)_assignsubmission_[a-z]+_?(?P<name>.*)")
 # leeann_17_905_NAME, leeann_LATE_17_905_NAME, anon_x7Kq2_905_NAME, leeann_17_text.html
 CANVAS = re.compile(
     r"(?P<who>(LATE_)?anon_[A-Za-z0-9]+|.+?_\d+)_"
-    r"((?P<file_id>[1-9]\d*)_|(?=(text|link)\.html$))(?P<name>.+)"
+    r"((?P<upload>[1-9]\d*)_|(?=(text|link)\.html$))(?P<name>.+)"
 )
-UPLOADED_AGAIN = re.compile(r"-(\d+|[0-9a-f-]{36})\.py$")  # Canvas adds a number, later a UUID
-FOLDERS = {name.partition("/")[0] for name in EDITIONS["zh"]}  # these are no students
+UPLOADED_AGAIN = re.compile(r"-(\d+|[0-9a-f-]{36})(?=\.py$)")  # Canvas adds a number, or a UUID
+COURSE_FOLDER = re.compile(r"(^|/)(zh/)?(exercises|notebooks)$")
 COURSE_NAME = re.compile("|".join([*SETS, "my_agent"]), re.IGNORECASE)
-ENDING = re.compile(r"(\.ipynb)?\.\w+$", re.IGNORECASE)
+ENDING = re.compile(r"((-Copy\d+)?\.(ipynb(\.\w+)?|py)|\.zip)$", re.IGNORECASE)
+
+Work = dict[Parts, str]  # each notebook's set of exercises, and AGENT_FILE for a capstone's script
+Owner = tuple[str, str]  # the student, and their own name for the file
 
 
-@dataclass(frozen=True)
-class Owned:
-    file: File
-    student: str  # empty if the path names nobody
-    name: str  # as the student called it
-
-
-def with_owners(files: list[File], top: str) -> tuple[list[Owned], str]:
-    """Each file with its student, and a name for whoever owns the files that name nobody."""
-    work = [file for file in files if file.problem != HIDDEN]
+def owners(paths: list[Parts], work: Work, top: str) -> dict[Parts, Owner]:
+    """`top` names whoever owns the work that names nobody."""
     # A class list, or the marks of an earlier run, may lie beside the class's zip.
-    wrappers = _wrappers([file for file in work if file.problem != OTHER or file.parts[1:]])
-    canvas = _canvas_folders(work, wrappers)
-    one_learners = (top, *wrappers)[-1] in FOLDERS
-    owned = []
-    for file in files:
-        student, name = "", file.name
-        if file.parts[: len(wrappers)] == wrappers:
-            exported = _exported(file, len(wrappers), canvas)
-            student, name = exported or (_plain(file, len(wrappers), one_learners), name)
-        owned.append(Owned(file, unicodedata.normalize("NFC", student), name))
-    return owned, next((_stem(name) for name in reversed(wrappers) if _is_zip(name)), top)
+    levels = zip(*(path[:-1] for path in paths if path[1:] or path in work), strict=False)
+    shared = [names[0] for names in takewhile(lambda names: len({*names}) == 1, levels)]
+    start = len(shared) if shared and is_zip(shared[0]) else 0
+    top = next((_label(name) for name in reversed(shared[:start]) if is_zip(name)), "") or top
+    moodle = {path: found for path in paths if (found := _first(MOODLE, path, 0))}
+    canvas = _canvas([path for path in paths if path not in moodle], work, start)
+    exported = {}
+    for path, (at, match) in (moodle | canvas).items():
+        name = path[-1] if path[at + 1 :] else match["name"]
+        student = "/".join([*map(_unzipped, path[start:at]), _who(match)])
+        exported[path] = student, UPLOADED_AGAIN.sub("", name)
+    plain = _plain([path for path in paths if path not in exported], work, start)
+    return exported | {p: (plain[p] or (top if p in work else ""), p[-1]) for p in plain}
 
 
-def _wrappers(files: list[File]) -> Parts:
-    """The one zip that holds everything, if there is one, and the lone folders inside it."""
-    shared: Parts = ()
-    for names in zip(*(file.parts[:-1] for file in files), strict=False):
-        exported = MOODLE.fullmatch(names[0]) or (shared and CANVAS.fullmatch(names[0]))
-        if len(set(names)) > 1 or exported or not (shared or _is_zip(names[0])):
-            break
-        shared += names[:1]
-    return shared
-
-
-def _canvas_folders(files: list[File], top: Parts) -> set[Parts]:
-    """Where names are Canvas's own, and do not just look so, as cs_101_2025_ann does."""
-    names = defaultdict(set)
-    for file in files:
-        for at, name in enumerate(file.parts):
-            if name != file.name or file.ends(*READ):
-                names[file.parts[:at]].add(_stem(name))
-    found = {top} - names.keys()
-    for folder, inside in names.items():
-        ids = [match["file_id"] for name in inside if (match := CANVAS.fullmatch(name))]
-        if len(set(ids)) == len(ids) and (folder == top or len(ids) == len(inside)):
-            found.add(folder)
-    return found
-
-
-def _exported(file: File, start: int, canvas: set[Parts]) -> tuple[str, str] | None:
+def _first(pattern: re.Pattern[str], path: Parts, start: int) -> tuple[int, re.Match[str]] | None:
     """The outermost name counts, since the student chose those inside it."""
-    for pattern in (MOODLE, CANVAS):
-        for at, part in enumerate(file.parts[start:], start):
-            if (pattern is MOODLE or file.parts[:at] in canvas) and (
-                match := pattern.fullmatch(part)
-            ):
-                who = re.sub(r"(^|(?<=_))LATE_", "", match["who"])
-                name = match["name"] if part == file.name else file.name
-                name = UPLOADED_AGAIN.sub(".py", name)
-                return "/".join([*map(_stem, file.parts[start:at]), who]), name
-    return None
+    matches = enumerate(map(pattern.fullmatch, path[start:]), start)
+    return next(((at, match) for at, match in matches if match), None)
 
 
-def _plain(file: File, start: int, one_learners: bool) -> str:
-    """A folder is a student. So is a zip, or a loose file, without the course's own words."""
-    first, *inside = file.parts[start:]
-    if not _is_zip(first):
-        if inside or file.is_folder:
-            return "" if first in FOLDERS else first
-        is_work = file.ends(*NOTEBOOK) or COURSE_NAME.search(first)
-        if one_learners or file.problem == HIDDEN or not is_work:
-            return ""
-    stem = ENDING.sub("", first)
+def _who(match: re.Match[str]) -> str:
+    return re.sub(r"(^|(?<=_))LATE_", "", match["who"])
+
+
+def _canvas(paths: list[Parts], work: Work, start: int) -> dict[Parts, tuple[int, re.Match[str]]]:
+    """The names that are Canvas's own, and do not just look so, as class_2026_1001_NAME does."""
+    found = {path: each for path in paths if (each := _first(CANVAS, path, start))}
+    students = {path: (path[:at], _who(match)) for path, (at, match) in found.items()}
+    is_class = len(set(students.values())) > 1
+    # In an export, a number is one student's or one upload's, and a student does a set once.
+    claims: dict[object, dict[Parts, object]] = defaultdict(dict)
+    for path, (at, match) in found.items():
+        folder, who = students[path]
+        claims[folder, "user", who.rpartition("_")[2]][path] = who
+        claims[folder, "upload", match["upload"] or who][path] = _unzipped(path[at])
+        if path in work:  # with one student alone, even two different sets leave room for doubt
+            claims[folder, who, is_class and work[path]][path] = _folder(path, at), _label(path[-1])
+    doubted = {students[p] for each in claims.values() if len({*each.values()}) > 1 for p in each}
+    return {path: each for path, each in found.items() if students[path] not in doubted}
+
+
+def _plain(paths: list[Parts], work: Work, start: int) -> dict[Parts, str]:
+    """A folder is a student, unless the names of the work in it differ: then each name is one."""
+    inside: dict[Parts, Work] = defaultdict(dict)
+    for path in filter(work.__contains__, paths):
+        inside[_folder(path, start)][path] = work[path]
+    uses = Counter((_label(path[-1]), work[path]) for path in work)
+    labels = {folder: _labels(own, uses if folder else Counter()) for folder, own in inside.items()}
+    depth = 1 if len({folder[:1] for folder in inside}) == len(inside) else None  # None: in groups
+    students = {}
+    for path in paths:
+        folder = _folder(path, start)
+        folder = next(
+            (folder[:n] for n in range(len(folder), 0, -1) if folder[:n] in inside), folder
+        )
+        names = sorted({*labels.get(folder, {}).values()}, key=len, reverse=True)
+        label = next((name for name in names if path[-1].startswith(name)), "")  # as ann_tools.py
+        if not folder and path[-1].lower().endswith(NOTEBOOK):  # even a lesson, or a damaged one
+            label = _label(path[-1])
+        elif len(names) == 1 and (folder or path[-1].endswith(".py")):
+            label = "" if folder else names[0]
+        elif path in work:
+            label = labels[folder].get(path, "")
+        students[path] = "/".join(filter(None, [*folder[:depth], label]))
+    return students
+
+
+def _labels(own: Work, uses: Counter[tuple[str, str]]) -> dict[Parts, str]:
+    """What each name in one folder says of its owner. A lone my_agent.py says nothing."""
+    sets = [*own.values()]
+    labels = {p: _label(p[-1]) for p in own if p[-1] != AGENT_FILE or sets.count(AGENT_FILE) > 1}
+    if len({*sets}) < len(sets):
+        return labels
+    # With no set here twice, a name that others gave to the same set is the assignment's: week1.
+    return {path: "" if uses[label, own[path]] > 1 else label for path, label in labels.items()}
+
+
+def _folder(path: Parts, start: int) -> Parts:
+    """Where a file lies, but for the course's own folders."""
+    names = COURSE_FOLDER.sub("", "/".join(path[start:-1])).split("/")
+    return tuple(_unzipped(name) for name in names if name)
+
+
+def _unzipped(name: str) -> str:
+    return (_label(name) or ENDING.sub("", name)) if is_zip(name) else name
+
+
+def _label(name: str) -> str:
+    """What a file's name says, but for the course's own words."""
+    stem = ENDING.sub("", name)
     rest = " ".join(each.strip("_-. ") for each in COURSE_NAME.split(stem)).strip()
     return stem if rest.startswith("(") else rest  # as in 08_safety (1), a second download
-
-
-def _is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
-
-
-def _stem(name: str) -> str:
-    return name[: -len(".zip")] if _is_zip(name) else name

@@ -1,4 +1,4 @@
-"""Read the code of an exercise notebook, and what its cards showed when it was saved."""
+"""Read one file that was handed in: an exercise notebook, or the capstone's script."""
 
 import json
 import re
@@ -6,87 +6,62 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..checking.sets import SETS
-from ..checking.solutions import defines
-from ..checking.verdict import MARKS, WORDS
+from ...i18n import LANGUAGES
+from ..checking.sets import AGENT_FILE, CAPSTONE, SETS
+from ..checking.solutions import solutions_path
+from ..checking.verdict import Status
+from .unpacking import NOTEBOOK, File
 
 FIRST_CELL = re.compile(r"""^exercises = Exercises\(["'](\w+)["']\)""", re.MULTILINE)
-CARD_WORDS = {MARKS[status]: word for status, word in WORDS.items()}  # a mark has no language
-CARD = re.compile(rf"^([{''.join(CARD_WORDS)}]) [\w ]+(?:: |：)(\w+)[.。]")
-SOLUTIONS = ("# Solutions", "# 参考答案")
+# The solutions' title, and a heading of theirs. A student's own work may well have one of the two.
+SOLVED = re.compile(r"# (Solutions|参考答案).*\n### (Why it is right|为什么这样写)", re.DOTALL)
+SOLUTIONS = [solutions_path(CAPSTONE, each).parent.resolve() for each in LANGUAGES]
 IS_CODE = {"code": True, "markdown": False, "raw": False}  # any other type is damage
 
-
-@dataclass(frozen=True)
-class Cell:
-    number: int  # counted from 1, over cells of every type
-    code: str  # empty in a Markdown cell
-    exercise: str  # the exercise that the cell was handed out with, if any
+Cell = tuple[str, str]  # its code, and the exercise that it was handed out with, if any
+Mark = tuple[Status, str]  # and the reason, which a failure always has
 
 
 @dataclass(frozen=True)
 class Submission:
     path: Path  # it may lead through a zip
-    exercise_set: str | None  # None if the file is too damaged to tell
+    exercise_set: str = ""  # empty if there is nothing to grade
+    problems: tuple[str, ...] = ()  # with the file as a whole
+    is_copy: bool = False  # of the solutions
     cells: tuple[Cell, ...] = ()
-    is_solutions: bool = False
-    problem: str = ""  # why it cannot be run
-    cards: dict[str, str] = field(default_factory=dict)  # such as {"dispatch": "Passed"}
     modules: dict[str, bytes] = field(default_factory=dict)  # the .py files that go with it
     student: str = ""
+    marks: dict[str, Mark] = field(default_factory=dict)
 
 
-def end_of_part(cells: tuple[Cell, ...], name: str) -> int:
-    """The last cell that counts for an answer, since a later answer may reuse a helper's name."""
-    answers = [cell for cell in cells if defines(cell.code, name)]
-    later = cells[answers[-1].number :] if answers else ()
-    others = [cell for cell in later if cell.exercise not in ("", name)]
-    return others[0].number - 1 if others else len(cells)
+def read_submission(path: Path, file: File) -> Submission:
+    name, problem = file.parts[-1].lower(), file.problem
+    if name.endswith(NOTEBOOK):
+        try:
+            if not problem:
+                return _notebook(path, json.loads(file.content))  # json copes with a BOM
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            problem = "It is damaged, or is not a notebook. Save it again from JupyterLab."
+        return Submission(path, next((each for each in SETS if each in name), ""), (problem,))
+    if problem or "my_agent" not in name or "test_my_agent" in name:
+        return Submission(path, "", (problem or "No notebook is known to use this script.",))
+    ours = [(folder / AGENT_FILE).read_bytes().split() for folder in SOLUTIONS]
+    is_copy = file.content.removeprefix(b"\xef\xbb\xbf").split() in ours
+    return Submission(path, CAPSTONE, (), is_copy, modules={AGENT_FILE: file.content})
 
 
-def unusable(path: Path, problem: str) -> Submission:
-    return Submission(path, next((s for s in SETS if s in path.name), None), problem=problem)
+def _notebook(path: Path, notebook: dict[str, Any]) -> Submission:
+    def label(part: dict[str, Any], key: str) -> str:
+        return str((part.get("metadata") or {}).get("react_lite", {}).get(key) or "")
 
-
-def read_submission(path: Path, content: bytes) -> Submission | None:
-    """None for a sound notebook that holds no exercises, such as a lesson."""
-    try:
-        notebook = json.loads(content)  # given bytes, json copes with a BOM and UTF-16
-        label = _label(notebook)
-        cells = tuple(
-            Cell(
-                number,
-                "".join(cell["source"]) if IS_CODE[cell["cell_type"]] else "",
-                str(_label(cell).get("exercise") or ""),
-            )
-            for number, cell in enumerate(notebook["cells"], 1)
-        )
-        cards = _cards(notebook["cells"])
-        # Some editors drop the metadata. The first cells say the same.
-        named = (match[1] for cell in cells if (match := FIRST_CELL.search(cell.code)))
-        exercise_set = label.get("exercises") or next(named, None)
-        title = "".join(notebook["cells"][0]["source"]) if cells else ""
-        is_solutions = bool(label.get("solutions")) or title.startswith(SOLUTIONS)
-    except UnicodeDecodeError:
-        return unusable(path, "It is not UTF-8. Save it again from JupyterLab.")
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return unusable(path, "It is damaged, or is not a notebook. Save it again from JupyterLab.")
-    if exercise_set in SETS:
-        return Submission(path, exercise_set, cells, is_solutions, cards=cards)
-    if exercise_set is not None:
-        problem = f"This version of react-lite has no exercises named {exercise_set!r}."
-        return Submission(path, None, problem=problem)
-    if any("import Exercises" in cell.code for cell in cells):
-        problem = "It has lost its metadata. Paste its answers into a new copy from exercises/."
-        return Submission(path, None, problem=problem)
-    return None
-
-
-def _label(part: dict[str, Any]) -> Any:
-    return (part.get("metadata") or {}).get("react_lite") or {}
-
-
-def _cards(cells: list[dict[str, Any]]) -> dict[str, str]:
-    outputs = [output for cell in cells for output in cell.get("outputs") or ()]
-    texts = ["".join((output.get("data") or {}).get("text/plain") or "") for output in outputs]
-    return {card[2]: CARD_WORDS[card[1]] for card in map(CARD.match, texts) if card}
+    text = "\n".join("".join(cell["source"]) for cell in notebook["cells"])
+    # Some editors drop the metadata. The first cells say the same.
+    exercise_set = label(notebook, "exercises") or "".join(FIRST_CELL.findall(text)[:1])
+    if exercise_set not in SETS:
+        return Submission(path, "", ("It holds no exercises that we know. Is it a lesson?",))
+    cells = tuple(
+        ("".join(cell["source"]) if IS_CODE[cell["cell_type"]] else "", label(cell, "exercise"))
+        for cell in notebook["cells"]
+    )
+    is_copy = bool(label(notebook, "solutions") or SOLVED.match(text))
+    return Submission(path, exercise_set, (), is_copy, cells)

@@ -1,27 +1,24 @@
-"""List every file under a folder or in a zip. A zip is read in memory, and never extracted."""
+"""List the files under a folder or in a zip. A zip is read in memory, and never extracted."""
 
 import io
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 MB = 1_000_000
 MAX_FILE = 50 * MB
-MAX_ZIP, MAX_INNER_ZIP = 500 * MB, 100 * MB  # of the files that are read
-MAX_ENTRIES = 50_000
-MAX_DEPTH = 2  # a student's zip, inside the class's
+MAX_ZIP = (500 * MB, 100 * MB)  # the class's zip, and a student's inside it
+MIN_ENTRY = 10_000  # what the smallest file counts as, so that their number is limited too
 NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # a browser may add an ending
-READ = (*NOTEBOOK, ".py", ".zip")
-NOT_WORK = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini")
-HIDDEN = "It is hidden, or belongs to the system."
-OTHER = "Only notebooks, .py files and zips are read."
+# Nobody means to hand these in, or hidden files. progress.json is the learner's own record.
+LITTER = ("__MACOSX", "__pycache__", "site-packages", "Thumbs.db", "desktop.ini", "progress.json")
 EMPTY = "It is empty."
-UTF8_NAME, ENCRYPTED = 0x800, 0x1  # among the flags of a zip's entry
-BAD_ZIP = (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+UTF8_NAME = 0x800  # among the flags of a zip's entry
+BAD_ZIP = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 
-Parts = tuple[str, ...]  # of a path, in which a zip counts as a folder
+Parts = tuple[str, ...]  # of a path. A zip counts as a folder, and a folder's last part is "".
 
 
 @dataclass(frozen=True)
@@ -29,120 +26,93 @@ class File:
     parts: Parts
     content: bytes = b""
     problem: str = ""  # why it was not read
-    is_folder: bool = False  # or a zip. One is listed only if we did not look inside.
-
-    @property
-    def name(self) -> str:
-        return self.parts[-1]
-
-    def ends(self, *endings: str) -> bool:
-        return not self.is_folder and self.name.lower().endswith(endings)
 
 
-@dataclass
-class _Allowance:
-    """What is left for a zip and all the zips inside it."""
-
-    size: int = MAX_ZIP
-    entries: int = MAX_ENTRIES
-
-
-def files_in(folder: Path, encoding: str, parts: Parts = ()) -> Iterator[File]:
-    for path in sorted(folder.iterdir()):
-        yield from files_at(path, encoding, (*parts, path.name))
-
-
-def files_at(path: Path, encoding: str, parts: Parts, any_name: bool = False) -> list[File]:
+def files_at(path: Path, parts: Parts, encoding: str | None) -> list[File]:
     """`encoding` is that of the names in a zip which does not state its own."""
+    if parts and path.is_symlink():  # it may lead to another's work, or to the instructor's
+        return [File((*parts, "") if path.is_dir() else parts, problem="It is a link.")]
     try:
-        if not any_name and _is_hidden(path.name):
-            return [File(parts, problem=HIDDEN)]
-        if path.is_dir() and path.is_symlink() and len(parts) > 1:  # it may lead to another's work
-            return [File(parts, problem="A link inside a student's folder is not followed.")]
         if path.is_dir():
-            inside = [*files_in(path, encoding, parts)]
-            return inside or [File(parts, problem=EMPTY, is_folder=True)]
-        if not path.is_file():
-            return [File(parts, problem="It leads to no file.", is_folder=path.is_symlink())]
-        if path.suffix.lower() == ".zip":
-            return _unzip(path, encoding, parts, _Allowance(), depth=1)
-        problem = _why_not_read(".ipynb" if any_name else path.name, path.stat().st_size)
+            inside = [each for each in sorted(path.iterdir()) if not _is_litter(each.name)]
+            files = [f for each in inside for f in files_at(each, (*parts, each.name), encoding)]
+            return files or [File((*parts, ""), problem=EMPTY)]
+        if is_zip(path.name):
+            return _Unzipper(encoding).files(path, parts, depth=0)
+        problem = _why_not_read(path.name if path.is_file() else "", path.stat().st_size)
         return [File(parts, b"" if problem else path.read_bytes(), problem)]
     except OSError as error:
         problem = f"It could not be opened: {error.strerror}."
-        return [File(parts, problem=problem, is_folder=not path.suffix)]
+        return [File(parts if path.suffix else (*parts, ""), problem=problem)]
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in NOT_WORK
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def _is_litter(name: str) -> bool:
+    return name in LITTER or name.startswith("._" if name.endswith(NOTEBOOK) else ".")
 
 
 def _why_not_read(name: str, size: int) -> str:
-    if not name.lower().endswith(READ):
-        return OTHER
+    if not name.lower().endswith((*NOTEBOOK, ".py", ".zip")):
+        return "Only notebooks, .py files and zips are read."
     return f"It is larger than {MAX_FILE // MB} MB." if size > MAX_FILE else ""
 
 
-def _unzip(
-    source: Path | io.BytesIO, encoding: str, parts: Parts, left: _Allowance, depth: int
-) -> list[File]:
-    def refused(problem: str) -> list[File]:
-        return [File(parts, problem=problem, is_folder=True)]
+class _Unzipper:
+    def __init__(self, encoding: str | None) -> None:
+        self.encoding = encoding
+        self.left = MAX_ZIP[0]  # for a zip and all the zips inside it
 
-    if depth > MAX_DEPTH:
-        return refused(f"It lies inside {MAX_DEPTH} other zips. Unpack it yourself.")
-    try:
-        archive = ZipFile(source)
-    except BAD_ZIP:
-        return refused("It is damaged, or is not a zip.")
-    with archive:
-        entries = [
-            (each, names) for each in archive.infolist() if (names := _names(each, encoding))
-        ]
-        size = sum(entry.file_size for entry, names in entries if not _why_not(entry, names))
-        most = left.size if depth == 1 else min(left.size, MAX_INNER_ZIP)
-        if size > most or len(entries) > left.entries:
-            limits = f"{most // MB} MB or {left.entries:,} files"
-            return refused(f"It holds more than {limits}. Unpack it yourself.")
-        left.size -= size
-        left.entries -= len(entries)
-        filled = {names[:n] for _, names in entries for n in range(len(names))}
-        files = []
-        for entry, names in entries:
-            if hidden := [n for n, name in enumerate(names, 1) if _is_hidden(name)]:
-                files.append(File(parts + names[: hidden[0]], problem=HIDDEN))
-            elif names not in filled:
-                file = _read(archive, entry, parts + names, _why_not(entry, names))
-                inner = file.ends(".zip") and not file.problem
-                content = io.BytesIO(file.content)
-                files += _unzip(content, encoding, file.parts, left, depth + 1) if inner else [file]
-    return sorted(dict.fromkeys(files), key=lambda file: file.parts) or refused(EMPTY)
+    def files(self, source: Path | io.BytesIO, parts: Parts, depth: int) -> list[File]:
+        try:
+            if depth == len(MAX_ZIP):
+                raise ValueError(f"it lies inside {depth} other zips")
+            with ZipFile(source) as archive:
+                files = self._read(archive, parts, min(self.left, MAX_ZIP[depth]))
+        except BAD_ZIP as error:
+            return [File((*parts, ""), problem=f"It could not be unpacked: {error}.")]
+        unpacked = []
+        for file in files or [File((*parts, ""), problem=EMPTY)]:
+            if is_zip(file.parts[-1]) and not file.problem:
+                unpacked += self.files(io.BytesIO(file.content), file.parts, depth + 1)
+            else:
+                unpacked.append(file)
+        return unpacked
+
+    def _read(self, archive: ZipFile, parts: Parts, most: int) -> list[File]:
+        kept = [(_names(each, self.encoding or "utf-8"), each) for each in archive.infolist()]
+        filled = {(*names[:n], "") for names, _ in kept for n in range(len(names)) if names[n]}
+        empty = {names for names, _ in kept if not names[-1]} - filled
+        kept = [(names, entry) for names, entry in kept if names[-1]]
+        sizes = [0 if _why_not_read(n[-1], e.file_size) else e.file_size for n, e in kept]
+        if (size := sum(max(each, MIN_ENTRY) for each in sizes)) > most:
+            raise ValueError(f"it holds over {most // MB} MB or {most // MIN_ENTRY:,} files")
+        if len(dict(kept)) < len(kept):
+            raise ValueError("two of its files have the same name")
+        self.left -= size
+        files = [_entry(archive, entry, parts + names) for names, entry in kept]
+        return files + [File(parts + names, problem=EMPTY) for names in sorted(empty)]
+
+
+def _entry(archive: ZipFile, entry: ZipInfo, parts: Parts) -> File:
+    if problem := _why_not_read(parts[-1], entry.file_size):
+        return File(parts, problem=problem)
+    if entry.compress_type in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack with no limit
+        try:
+            with archive.open(entry) as stream:
+                return File(parts, stream.read(entry.file_size))  # and no more than it declared
+        except BAD_ZIP:
+            pass
+    return File(parts, problem="Its zip is damaged, has a password or is compressed unusually.")
 
 
 def _names(entry: ZipInfo, encoding: str) -> Parts:
     path = entry.orig_filename
     if not entry.flag_bits & UTF8_NAME:  # macOS writes UTF-8 here, and Windows its own code page
         path = path.encode("cp437").decode(encoding, "surrogateescape")
-    return tuple(name for name in path.replace("\\", "/").split("/") if name not in ("", "."))
-
-
-def _why_not(entry: ZipInfo, names: Parts) -> str:
-    if any(map(_is_hidden, names)):
-        return HIDDEN
-    if entry.is_dir():
-        return EMPTY
-    if entry.flag_bits & ENCRYPTED:
-        return "It needs a password."
-    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others unpack with no limit
-        return "It is compressed in an unusual way. Unpack its zip yourself."
-    return _why_not_read(names[-1], entry.file_size)
-
-
-def _read(archive: ZipFile, entry: ZipInfo, parts: Parts, problem: str) -> File:
-    if problem:
-        return File(parts, problem=problem, is_folder=entry.is_dir())
-    try:
-        with archive.open(entry) as stream:
-            return File(parts, stream.read(entry.file_size))  # and no more than it declared
-    except BAD_ZIP:
-        return File(parts, problem="Its zip is damaged.")
+    *folders, name = path.replace("\\", "/").split("/")
+    names = [*(each for each in folders if each.strip(".")), name]
+    kept = tuple(takewhile(lambda each: not _is_litter(each), names))
+    return kept if len(kept) == len(names) else (*kept, "")  # litter stands for its folder
