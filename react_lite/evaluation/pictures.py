@@ -8,7 +8,8 @@ from ..events import Observation
 from ..i18n import tr
 from ..models import ModelError
 from ..printing import inert, with_its_line
-from ..views import score_bars, style
+from ..views import style
+from ..views.charts import score_bars
 from ..views.style import PROSE, QUIET, Picture, chip, count, div, escape, span
 from .plots import By, plot_reports
 from .results import OUTCOMES, Report, Result, why_no_score

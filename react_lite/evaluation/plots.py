@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal
 
 from ..printing import inert
 from ..run import Run
-from ..views import prompt_growth, style
-from ..views.charts import SERIES
+from ..views import style
+from ..views.charts import SERIES, prompt_growth
 from .results import OUTCOMES, Outcome, Report, why_no_score
 
 if TYPE_CHECKING:

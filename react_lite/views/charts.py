@@ -16,11 +16,7 @@ VERDICTS = {
     "silently wrong": style.RED,
     "crashed": style.VIOLET,
 }
-NAMES = {
-    "right": tr("right"),
-    "refused": tr("refused"),
-    "silently wrong": tr("silently wrong"),
-}
+NAMES = {"right": tr("right"), "refused": tr("refused"), "silently wrong": tr("silently wrong")}
 
 Counts = Run | Sequence[float]
 Interval = tuple[float, float]
@@ -34,18 +30,14 @@ def prompt_growth(runs: Counts | Mapping[str, Counts]) -> Picture:
     width = {1: 680, 2: 380, 4: 380}.get(len(series), 260)  # equal, so that the scales are too
     panels, words = [], []
     for index, (name, sizes) in enumerate(series.items()):
-        total = (
-            tr("{tokens} in all").format(tokens=_number(sum(sizes)))
-            if any(sizes)
-            else tr("no tokens were counted")
-        )
+        total = tr("{tokens} in all").format(tokens=_number(sum(sizes)))
+        total = total if any(sizes) else tr("no tokens were counted")
         title = div("", f"<b>{escape(name)}</b> " if name else "", span(QUIET, total))
         bars = _growth_bars(sizes, top, SERIES[index % len(SERIES)])
         panels.append(div(f"width:{width}px;max-width:100%", title, bars))
         words.append(f"{name or tr('prompt tokens')}: {', '.join(map(_number, sizes))}")
-    title = style.heading(
-        tr("Prompt tokens in each request"), tr("the stronger colour is what is new")
-    )
+    key = tr("the stronger colour is what is new")
+    title = style.heading(tr("Prompt tokens in each request"), key)
     chart = div("display:flex;flex-wrap:wrap;gap:12px 24px", *panels)
     return Picture(title + chart, "\n".join(words))
 
@@ -57,14 +49,12 @@ def _prompt_tokens(counts: Counts) -> list[float]:
 
 
 def _growth_bars(sizes: list[float], top: float, colour: Colour) -> str:
-    rows = []
+    rows, width = [], _width([_number(top)])
     for index, size in enumerate(sizes):
         old = min(size, sizes[max(index - 1, 0)])
         bar = _segment(old / top, colour.tint(0.35)) + _segment((size - old) / top, str(colour))
         label = span(QUIET, str(index + 1))
-        rows.append(
-            _row(label, 18, div("display:flex", bar), _number(size), _width([_number(top)]))
-        )
+        rows.append(_row(label, 18, div("display:flex", bar), _number(size), width))
     return "".join(rows)
 
 
@@ -79,7 +69,10 @@ def score_bars(
     for the largest value, or for `scale` if that is larger.
     """
     table = {name: row if isinstance(row, Mapping) else {"": row} for name, row in rows.items()}
-    intervals = _checked(intervals or {}, table)
+    intervals = intervals or {}
+    for name, (low, high) in intervals.items():
+        if name not in rows or not 0 <= low <= high:
+            raise ValueError(f"The interval for {name!r} needs a row, and 0 <= low <= high.")
     sizes = [value for row in table.values() for value in (*row.values(), sum(row.values()))]
     top = _largest([*sizes, *(high for _, high in intervals.values()), scale])
     colours = _colours(category for row in table.values() for category in row)
@@ -95,20 +88,10 @@ def score_bars(
             lines.append(div("margin:7px 0", caption, escape(name), bar))
         else:
             lines.append(_row(escape(name), _width(table), bar, figure, _width(figures.values())))
-    key = [
-        span("", span(f"color:{colours[c]}", "■ "), escape(NAMES.get(c, c))) for c in colours if c
-    ]
+    squares = {name: span(f"color:{colour}", "■ ") for name, colour in colours.items() if name}
+    key = [span("", square, escape(NAMES.get(name, name))) for name, square in squares.items()]
     chart = div("max-width:680px", style.legend(*key) if key else "", *lines)
     return Picture(chart, "\n".join(f"{name}: {figure}" for name, figure in figures.items()))
-
-
-def _checked(intervals: Mapping[str, Interval], rows: Iterable[str]) -> Mapping[str, Interval]:
-    for name, (low, high) in intervals.items():
-        if name not in rows:
-            raise ValueError(f"There is an interval for {name!r}, but no row of that name.")
-        if not 0 <= low <= high < math.inf:
-            raise ValueError(f"An interval needs 0 <= low <= high. {name!r} has {low} to {high}.")
-    return intervals
 
 
 def _colours(categories: Iterable[str]) -> dict[str, Colour]:
@@ -121,9 +104,7 @@ def _colours(categories: Iterable[str]) -> dict[str, Colour]:
 
 def _figures(row: Mapping[str, float], order: Iterable[str], interval: Interval | None) -> str:
     """A bar in words, from left to right, so that colour is never the only cue."""
-    counts = [
-        f"{_number(row[name])} {NAMES.get(name, name)}".strip() for name in order if row.get(name)
-    ] or ["0"]
+    counts = [f"{_number(row[c])} {NAMES.get(c, c)}".strip() for c in order if row.get(c)] or ["0"]
     if interval:
         range_ = tr("{low} to {high}").format(low=_number(interval[0]), high=_number(interval[1]))
         counts[0] += f" ({range_})"
@@ -140,9 +121,8 @@ def _whisker(interval: Interval, top: float) -> str:
 
 def _largest(numbers: Iterable[float]) -> float:
     values = list(numbers)
-    for value in values:
-        if not math.isfinite(value) or value < 0:
-            raise ValueError(f"A bar needs a finite number that is 0 or more, not {value}.")
+    if bad := [value for value in values if not 0 <= value < math.inf]:
+        raise ValueError(f"A bar needs a finite number that is 0 or more, not {bad[0]}.")
     return max(values, default=0) or 1
 
 

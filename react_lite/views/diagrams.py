@@ -35,14 +35,11 @@ def loop(at: str = "", captions: bool = False) -> str:
 
     arrow = div("padding:0 3px;opacity:0.6", "→")
     line = f"1px solid {style.GREY}"
+    tip = "position:absolute;left:-5px;top:-4px;font-size:9px;line-height:9px;width:9px"
     way_back = div(
         f"margin:0 15%;height:{20 if captions else 7}px;border:{line};border-top:none;"
         "border-radius:0 0 7px 7px;position:relative;text-align:center",
-        div(
-            f"position:absolute;left:-5px;top:-4px;font-size:9px;line-height:9px;width:9px;"
-            f"color:{style.GREY}",
-            "▲",
-        ),
+        div(f"{tip};color:{style.GREY}", "▲"),
         span(QUIET, tr("again, with the result in the prompt")) if captions else "",
     )
     circle = div(CENTRED, arrow.join(map(stage, ("Thought", "Action", "Observation"))))
@@ -69,13 +66,9 @@ def agent_diagram() -> Picture:
         div(side, _box(tr("Tools"), tr("Python functions that look up and calculate"), style.TEAL)),
     )
     frame = f"max-width:600px;border:{style.HAIRLINE};border-radius:12px;padding:12px 16px 18px"
-    parts = (
-        div(style.CAPITALS, tr("An agent")),
-        div("width:30%;margin:0 auto", planning),
-        down,
-        middle,
-    )
-    return Picture(div(frame, *parts), tr("An agent: planning, memory and tools around a model"))
+    top = div(style.CAPITALS, tr("An agent")) + div("width:30%;margin:0 auto", planning)
+    words = tr("An agent: planning, memory and tools around a model")
+    return Picture(div(frame, top, down, middle), words)
 
 
 def _box(title: str, caption: str, colour: Colour) -> str:

@@ -16,23 +16,17 @@ WHOLE = f"background:{style.BLUE.tint(0.14)};border-bottom:2px solid {style.BLUE
 
 def show_matches(texts: Mapping[str, str], found: Mapping[str, list[Match]] | None) -> Picture:
     cells, words = [], []
+    frame = f"border:{style.HAIRLINE};border-radius:6px;padding:6px 10px"
     for title, text in texts.items():
         matches = found[title] if found else []
         verdict = chip(_verdict(matches), style.GREEN if matches else style.RED) if found else ""
-        cells.append(
-            div(
-                f"flex-grow:1;flex-basis:300px;min-width:0;border:{style.HAIRLINE};"
-                "border-radius:6px;padding:6px 10px",
-                span("float:right", verdict),
-                f"<b>{escape(title)}</b>",
-                div(f"{MONO};{PROSE};line-height:1.7", _marked(text, matches[:MAX_MATCHES])),
-                *(_groups(text, match) for match in matches[:MAX_LISTED] if len(match) > 1),
-            )
-        )
+        head = span("float:right", verdict) + f"<b>{escape(title)}</b>"
+        body = div(f"{MONO};{PROSE};line-height:1.7", _marked(text, matches[:MAX_MATCHES]))
+        groups = [_groups(text, match) for match in matches[:MAX_LISTED] if len(match) > 1]
+        cells.append(div(f"flex-grow:1;flex-basis:300px;min-width:0;{frame}", head, body, *groups))
         words.append(f"{title}: {_verdict(matches)}")
-    return Picture(
-        div("display:flex;flex-wrap:wrap;gap:8px;margin-top:8px", *cells), "\n".join(words)
-    )
+    grid = div("display:flex;flex-wrap:wrap;gap:8px;margin-top:8px", *cells)
+    return Picture(grid, "\n".join(words))
 
 
 def _verdict(matches: list[Match]) -> str:
@@ -57,13 +51,11 @@ def _marked(text: str, matches: list[Match]) -> str:
 
 
 def _groups(text: str, match: Match) -> str:
-    lines = []
+    lines, word = [], span(QUIET, tr("group "))
     for number, (name, (start, end)) in list(enumerate(match.items()))[1:]:
         value = style.folded(repr(text[start:end] if start >= 0 else None))
         label = span(f"{_group_style(number)};padding:0 4px", escape(name))
-        lines.append(
-            div(f"{MONO};{PROSE};margin-top:2px", span(QUIET, tr("group ")), label, " ", value)
-        )
+        lines.append(div(f"{MONO};{PROSE};margin-top:2px", word, label, " ", value))
     return div(f"border-top:{style.HAIRLINE};margin-top:6px;padding-top:3px", *lines)
 
 

@@ -12,6 +12,7 @@ from . import style
 from .style import AUTHORS, CAPITALS, MONO, PROSE, Picture, div, escape, span
 
 Parts = Sequence[tuple[str, str]]  # an author, and what they wrote
+Rows = list[tuple[str, Parts]]  # each message's role and parts
 
 # Each author also has an underline, so that colour is never the only cue.
 UNDERLINES = {"user": "1px solid", "model": "2px dotted", "tool": "3px double"}
@@ -24,9 +25,8 @@ NAMES["learner"] = tr("you")
 def show_parts(parts: Iterable[tuple[str, str]]) -> Picture:
     """One text, from (author, text) pairs. An author is template, user, model, tool or learner."""
     parts = list(parts)
-    for author, _ in parts:
-        if author not in AUTHORS:
-            raise ValueError(f"Unknown author {author!r}. Choose from: {', '.join(AUTHORS)}.")
+    if unknown := {author for author, _ in parts} - set(AUTHORS):
+        raise ValueError(f"Unknown author {min(unknown)!r}. Choose from: {', '.join(AUTHORS)}.")
     frame = f"border:{style.HAIRLINE};border-radius:6px;padding:8px 12px;line-height:1.7"
     marked = div(f"{frame};{MONO};{PROSE}", *(_mark(a, escape(text)) for a, text in parts))
     key = author_legend({author for author, _ in parts})
@@ -70,24 +70,17 @@ def as_text(value: object) -> str:
 def message_row(role: str, parts: Parts, name_authors: bool = True) -> str:
     joined = [(a, "".join(text for _, text in same)) for a, same in groupby(parts, lambda p: p[0])]
     authors = list(dict.fromkeys(author for author, _ in joined)) or ["template"]
-    if len(authors) == 1:
-        body = "".join(style.folded(text) for _, text in joined)
-    else:
-        body = "".join(_mark(author, style.folded(text)) for author, text in joined)
+    texts = [(author, style.folded(text)) for author, text in joined]
+    body = "".join(_mark(author, text) if authors[1:] else text for author, text in texts)
     names = " + ".join(NAMES[author] for author in authors)
-    byline = (
-        span(f"{style.QUIET};float:right", tr("by {names}").format(names=names))
-        if name_authors
-        else ""
-    )
+    by = tr("by {names}").format(names=names)
+    byline = span(f"{style.QUIET};float:right", by) if name_authors else ""
     main = next((author for author in authors if author != "template"), "template")
     text = div(f"{MONO};{PROSE};clear:both", body)
     return style.card(AUTHORS[main], byline, div(CAPITALS, escape(role)), text)
 
 
-def split_new(
-    now: Sequence[tuple[str, Parts]], before: Sequence[tuple[str, Parts]]
-) -> tuple[list[tuple[str, Parts]], list[tuple[str, Parts]]]:
+def split_new(now: Rows, before: Rows) -> tuple[Rows, Rows]:
     """The messages that were sent last time too, and the new ones. A template's one grows."""
     for index, ((role, parts), old) in enumerate(zip(now, before, strict=False)):
         if (role, parts) != old:
@@ -95,7 +88,7 @@ def split_new(
             head = [(role + tr(" (begins)"), parts[:same])] if same else []
             tail = (role + tr(" (continues)") if same else role, parts[same:])
             return [*now[:index], *head], [tail, *now[index + 1 :]]
-    return list(now[: len(before)]), list(now[len(before) :])
+    return now[: len(before)], now[len(before) :]
 
 
 def author_legend(authors: Iterable[str] = AUTHORS) -> str:

@@ -7,19 +7,14 @@ from ..tools import Toolbox
 from . import style
 from .style import MONO, PROSE, QUIET, count, div, span
 
+THOUGHT, ACTION, ANSWER = tr("thought"), tr("action"), tr("answer")
+INVENTED, UNREAD = tr("invented, so dropped"), tr("not read")
 MARKS = {
-    "thought": f"background:{style.VIOLET.tint(0.2)};border-bottom:2px dotted {style.VIOLET}",
-    "action": f"background:{style.AMBER.tint(0.22)};border-bottom:1px solid {style.AMBER}",
-    "answer": f"background:{style.GREEN.tint(0.2)};border-bottom:3px double {style.GREEN}",
-    "invented, so dropped": f"background:{style.RED.tint(0.14)};text-decoration:line-through",
-    "not read": "opacity:0.65;font-style:italic",
-}
-NAMES = {
-    "thought": tr("thought"),
-    "action": tr("action"),
-    "answer": tr("answer"),
-    "invented, so dropped": tr("invented, so dropped"),
-    "not read": tr("not read"),
+    THOUGHT: f"background:{style.VIOLET.tint(0.2)};border-bottom:2px dotted {style.VIOLET}",
+    ACTION: f"background:{style.AMBER.tint(0.22)};border-bottom:1px solid {style.AMBER}",
+    ANSWER: f"background:{style.GREEN.tint(0.2)};border-bottom:3px double {style.GREEN}",
+    INVENTED: f"background:{style.RED.tint(0.14)};text-decoration:line-through",
+    UNREAD: "opacity:0.65;font-style:italic",
 }
 Span = tuple[int, int, str]  # its start, its end, and a key of MARKS
 
@@ -33,12 +28,12 @@ def raw_reply(reply: Reply, tools: Toolbox | None = None, native: bool = False) 
         at = end
     pieces.append(style.folded(text[at:]))
     for call in reply.calls:
-        written = span(MARKS["action"], style.folded(f"{call.name} {call.arguments}"))
+        written = span(MARKS[ACTION], style.folded(f"{call.name} {call.arguments}"))
         pieces.append(div("", "tool_calls: ", written))
-    kinds = dict.fromkeys([*(kind for *_, kind in spans), *["action"] * len(reply.calls)])
+    kinds = dict.fromkeys([*(kind for *_, kind in spans), *[ACTION] * len(reply.calls)])
     frame = f"border:{style.HAIRLINE};border-radius:4px;padding:6px 10px;line-height:1.7"
     body = div(f"{frame};{MONO};{PROSE}", "".join(pieces) or span(QUIET, tr("(empty)")))
-    key = [span(MARKS[kind], f"&nbsp;{NAMES[kind]}&nbsp;") for kind in kinds]
+    key = [span(MARKS[kind], f"&nbsp;{kind}&nbsp;") for kind in kinds]
     legend = style.legend(span("opacity:0.75", tr("Read as")), *key) if key else ""
     return thinking_card(reply) + body + legend
 
@@ -49,9 +44,8 @@ def thinking_card(reply: Reply) -> str:
     if not (thinking := "\n".join(filter(None, texts))):
         return ""
     note = tr(" · {length} before the reply, not read by the loop")
-    title = span(style.CAPITALS, tr("Thinking")) + span(
-        QUIET, note.format(length=count(len(thinking), "character"))
-    )
+    note = note.format(length=count(len(thinking), "character"))
+    title = span(style.CAPITALS, tr("Thinking")) + span(QUIET, note)
     content = style.details(title, div(PROSE, style.folded(thinking)))
     return style.card(style.GREY, content, line="dashed")
 
@@ -61,11 +55,11 @@ def _spans(reply: Reply, tools: Toolbox | None, native: bool) -> list[Span]:
     try:
         start, end = visible_span(text)
     except ParseError:
-        return [(0, len(text), "not read")]
+        return [(0, len(text), UNREAD)]
     kept = kept_span(text)[1]
     read: list[Span] = []
     if reply.calls:
-        read = [(start, kept, "thought")]
+        read = [(start, kept, THOUGHT)]
     elif tools is not None and not native:
         read = _parsed(reply, tools, start)
     elif native:
@@ -73,11 +67,11 @@ def _spans(reply: Reply, tools: Toolbox | None, native: bool) -> list[Span]:
     last = read[-1][1] if read else kept
     kept = max(kept, last)
     return [
-        (0, start, "not read"),
+        (0, start, UNREAD),
         *read,
-        (last, kept, "not read"),
-        (kept, end, "invented, so dropped"),
-        (max(end, kept), len(text), "not read"),
+        (last, kept, UNREAD),
+        (kept, end, INVENTED),
+        (max(end, kept), len(text), UNREAD),
     ]
 
 
@@ -86,5 +80,5 @@ def _parsed(reply: Reply, tools: Toolbox, start: int) -> list[Span]:
         reading = read_step(reply.text, tools, cut_off=reply.finish_reason == "length")
     except ParseError:
         return []
-    step = (reading.start, reading.end, "answer" if isinstance(reading.event, Answer) else "action")
-    return [(start, reading.start, "thought"), step] if reading.thought else [step]
+    step = (reading.start, reading.end, ANSWER if isinstance(reading.event, Answer) else ACTION)
+    return [(start, reading.start, THOUGHT), step] if reading.thought else [step]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from ..events import Action, Answer, Correction, Event, Observation, Reply, Stopped, TextEvent
-from ..i18n import tr
+from ..i18n import language, tr
 from ..run import Run
 from . import style
 from .style import CAPITALS, MONO, PROSE, QUIET, Colour, Picture, chip, count, div, escape, span
@@ -25,6 +25,11 @@ ENDINGS = {
     "running": tr("unfinished"),
     "step_limit": tr("stopped at the step limit"),
     "token_limit": tr("stopped at the token limit"),
+}
+REASONS = {
+    "stuck": tr("The model kept repeating a call, or writing replies that could not be used."),
+    "step_limit": tr("The loop used all its steps, and there was no answer."),
+    "token_limit": tr("The loop used all its tokens, and there was no answer."),
 }
 NESTED = f"margin:3px 0 3px 6px;padding-left:10px;border-left:{style.HAIRLINE}"
 
@@ -81,10 +86,9 @@ def code_in(event: Event) -> str:
 def _recalled(run: Run) -> str:
     if not run.recalled:
         return ""
-    title = span(
-        QUIET, tr("Memory recalled {events}").format(events=count(len(run.recalled), "event"))
-    )
-    return style.details(title, div("margin:0 0 8px 16px", *map(event_card, run.recalled)))
+    title = tr("Memory recalled {events}").format(events=count(len(run.recalled), "event"))
+    events = div("margin:0 0 8px 16px", *map(event_card, run.recalled))
+    return style.details(span(QUIET, title), events)
 
 
 def event_card(event: Event, is_code: bool = False) -> str:
@@ -97,17 +101,17 @@ def event_card(event: Event, is_code: bool = False) -> str:
         body += " " + chip(tr("✎ edited by you"), style.PINK)
     elif _is_played(event) and not isinstance(event, Correction):  # the loop writes those
         body += " " + chip(tr("✎ written by you"), style.PINK)
-    steps = ""
-    if isinstance(event, Observation) and event.run and is_code:
-        if calls := event.run.events[1:-1]:
-            title = span(
-                QUIET, tr("The code made {calls}").format(calls=count(len(calls) // 2, "call"))
-            )
-            steps = div(NESTED, style.details(title, cards(Run(calls))))
-    elif isinstance(event, Observation) and event.run:
-        title = span(QUIET, tr("The helper's run"), " · ", escape(summary(event.run)))
-        steps = div(NESTED, style.details(title, cards(event.run)))
-    return steps + labelled_card(kind, colour, body)
+    inner = event.run if isinstance(event, Observation) else None
+    return (_inner_run(inner, is_code) if inner else "") + labelled_card(kind, colour, body)
+
+
+def _inner_run(run: Run, is_code: bool) -> str:
+    """What a helper or a block did, folded away."""
+    title = tr("The helper's run") + " · " + escape(summary(run))
+    if is_code:
+        run = Run(run.events[1:-1])
+        title = tr("The code made {calls}").format(calls=count(len(run.events) // 2, "call"))
+    return div(NESTED, style.details(span(QUIET, title), cards(run))) if run.events else ""
 
 
 def _is_played(event: Event) -> bool:
@@ -116,14 +120,10 @@ def _is_played(event: Event) -> bool:
 
 def labelled_card(label: str, colour: Colour, body: str) -> str:
     """The label stands beside the body or, where there is no room, above it."""
-    return style.card(
-        colour,
-        div(
-            "display:flex;flex-wrap:wrap;align-items:baseline;gap:0 8px",
-            div(f"{CAPITALS};min-width:92px", escape(label)),
-            div(f"{PROSE};flex-grow:1;flex-basis:200px;min-width:0", body),
-        ),
-    )
+    title = div(f"{CAPITALS};min-width:92px", escape(label))
+    text = div(f"{PROSE};flex-grow:1;flex-basis:200px;min-width:0", body)
+    beside = "display:flex;flex-wrap:wrap;align-items:baseline;gap:0 8px"
+    return style.card(colour, div(beside, title, text))
 
 
 def _body(event: Event) -> str:
@@ -135,9 +135,9 @@ def _body(event: Event) -> str:
         return span(MONO, f"<b>{escape(event.tool)}</b> {arguments}")
     if isinstance(event, Correction):
         return _correction(event)
-    if isinstance(event, Stopped):  # the loop's own words, for a person
-        return style.folded(event.text)
     text = style.folded(str(event.text if isinstance(event, TextEvent) else event))
+    if isinstance(event, Stopped) and language() != "en":  # a run's own text is never translated
+        return REASONS.get(event.status, "") + div(QUIET, text)
     if isinstance(event, Answer) and event.text.startswith(("{", "[{")):  # a typed answer
         return span(MONO, text)
     if isinstance(event, Observation) and event.remark:

@@ -95,11 +95,7 @@ def folded(text: str) -> str:
     rest = text[len(head) :]
     if len(rest) < 200 and rest.count("\n") < 4:
         return escape(text)
-    hidden = escape(rest[:MAX_CHARACTERS])
-    if len(rest) > MAX_CHARACTERS:
-        hidden += span(
-            QUIET, tr(" [{number:,} more are not shown]").format(number=len(rest) - MAX_CHARACTERS)
-        )
+    hidden = escape(rest[:MAX_CHARACTERS]) + "…" * (len(rest) > MAX_CHARACTERS)
     more = tr("{number:,} more characters").format(number=len(rest))
     return escape(head) + details(span(QUIET, more), hidden)
 

@@ -2,15 +2,10 @@
 
 from typing import Any
 
-from ..views import (
-    agent_diagram,
-    loop_diagram,
-    prompt_growth,
-    score_bars,
-    show_messages,
-    show_parts,
-    side_by_side,
-)
+from ..views.charts import prompt_growth, score_bars
+from ..views.diagrams import agent_diagram, loop_diagram
+from ..views.messages import show_messages, show_parts
+from ..views.runs import side_by_side
 from .branches import Edit
 from .regex_lab import RegexLab
 from .stepper import Stepper

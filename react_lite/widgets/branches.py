@@ -1,14 +1,16 @@
-"""The runs that a stepper holds, and the edits that fork them."""
+"""The runs that a stepper holds, the edits that fork them, and a learner's loop as events."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..events import Action, Event, Observation
+from ..events import Action, Event, Observation, TextEvent
 from ..i18n import tr
 from ..run import Run
 from ..views.runs import code_in
 from .logs import Log
+
+Loop = Iterable[object] | Callable[[], Iterable[object]]
 
 
 class NoFork(ValueError):
@@ -30,24 +32,20 @@ class Edit:
         if not isinstance(self.event, (Action, Observation)):
             raise TypeError(f"An Edit holds an Action or an Observation, not {self.event!r}.")
 
-    def is_reached(self, run: Run) -> bool:
+    def find(self, run: Run) -> int | None:
+        """Where the event to replace is, if the run has got that far."""
         if isinstance(self.index, int):
-            return 0 <= self.index < len(run.events)
-        return self.index in run.events
+            lowest = 0 if run.status == "running" else -len(run.events)  # -1 waits for the end
+            return self.index if lowest <= self.index < len(run.events) else None
+        return run.events.index(self.index) if self.index in run.events else None
 
     def apply(self, run: Run) -> Run:
-        index, events = self.index, run.events
-        why = tr('"{label}" does not fit this run').format(label=self.label)
-        if not isinstance(index, int):
-            if index not in events:
-                raise NoFork(why + tr(', which has no "{event}".').format(event=index))
-            index = events.index(index)
-        if not -len(events) <= index < len(events):
-            raise NoFork(why + tr(", which has no event {index}.").format(index=index))
-        if type(events[index]) is not type(self.event):
+        index = self.find(run)
+        if index is None or type(run.events[index]) is not type(self.event):
             kind = type(self.event).__name__
-            why_not = tr('. It replaces an {kind}, but event {index} is "{event}".')
-            raise NoFork(why + why_not.format(kind=kind, index=index, event=events[index]))
+            wanted = f"events[{self.index}]: {kind}" if isinstance(self.index, int) else self.index
+            why = tr('"{label}" does not fit this run, which has no "{event}".')
+            raise NoFork(why.format(label=self.label, event=wanted))
         return run.fork(index, self.event)
 
 
@@ -76,6 +74,21 @@ class Branch:
         approved = {place: yes for place, yes in self.approved.items() if place[0] < last}
         logs = {i: log for i, log in list(self.logs.items()) if i < last}
         return Branch(name, run, len(run.events), approved=approved, logs=logs)
+
+
+class Text(TextEvent):
+    """Whatever a loop yields that is not an event."""
+
+
+def events_of(loop: Loop) -> Iterator[Event]:
+    """A generator itself, so the loop is not even called until its first event is asked for."""
+    result: object = loop() if callable(loop) else loop
+    if isinstance(result, Run):
+        result = result.events
+    if isinstance(result, str) or not isinstance(result, Iterable):
+        raise TypeError(f"The loop returned {result!r:.80}. To be stepped, it must yield events.")
+    for item in result:
+        yield item if isinstance(item, Event) else Text(str(item))
 
 
 def place_of(run: Run) -> tuple[int, ...]:

@@ -1,7 +1,6 @@
 """What the widgets share: a frame with a static view, and controls in one style."""
 
 import atexit
-import threading
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
@@ -12,7 +11,6 @@ import ipywidgets as W
 from ..views.style import Picture
 
 CSS = files(__package__).joinpath("widgets.css").read_text(encoding="utf-8")
-SECONDS_BETWEEN_UPDATES = 0.05  # Jupyter drops messages that come much faster
 _frames: "WeakSet[Frame]" = WeakSet()
 
 
@@ -31,6 +29,24 @@ class Frame(W.VBox):  # type: ignore[misc]
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         static = {"text/html": self._static._repr_html_(), "text/plain": repr(self._static)}
         return {**super()._repr_mimebundle_(**options), **static}
+
+
+class Menu(W.Dropdown):  # type: ignore[misc]
+    """A dropdown that calls `on_choice` for the learner's choices, and not for ours."""
+
+    value: Any
+    options: Any
+
+    def __init__(self, label: str, classes: str, on_choice: Callable[[Any], object]) -> None:
+        super().__init__(description=label, style={"description_width": "initial"})
+        self._is_filling = False
+        styled(self, classes).observe(lambda _: self._is_filling or on_choice(self.value), "value")
+
+    def offer(self, options: list[tuple[str, Any]], value: object) -> None:
+        self._is_filling = True
+        if self.options != tuple(options):
+            self.options = options
+        self.value, self._is_filling = value, False
 
 
 def open_frames() -> list[Frame]:
@@ -52,10 +68,7 @@ def styled(widget: W.Widget, classes: str) -> Any:
 
 
 def set_class(widget: W.Widget, name: str, wanted: bool) -> None:
-    if wanted:
-        widget.add_class(name)
-    else:
-        widget.remove_class(name)
+    (widget.add_class if wanted else widget.remove_class)(name)
 
 
 def button(label: str, hint: str, on_click: Callable[[], object], classes: str = "") -> Any:
@@ -75,21 +88,3 @@ def row(*children: W.Widget, classes: str = "") -> Any:
 
 def show(widget: W.Widget, visible: bool) -> None:
     widget.layout.display = "" if visible else "none"  # in a browser, None is never sent
-
-
-class Throttle:
-    """Calls a function soon after it is asked to, and once for a whole burst of asking."""
-
-    def __init__(self, function: Callable[[], None]) -> None:
-        self._function = function
-        self._pending = threading.Lock()
-
-    def __call__(self) -> None:
-        if self._pending.acquire(blocking=False):
-            timer = threading.Timer(SECONDS_BETWEEN_UPDATES, self._fire)
-            timer.daemon = True
-            timer.start()
-
-    def _fire(self) -> None:
-        self._pending.release()
-        self._function()

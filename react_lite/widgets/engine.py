@@ -1,8 +1,8 @@
 """Make a branch one event longer, on a worker thread, so that the buttons keep answering."""
 
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 
 from ..agent import Agent
@@ -27,7 +27,7 @@ class Engine:
     ) -> None:
         self.branch, self.agent, self.question = branch, agent, question
         self.ask_before = ask_before
-        self.lock = threading.RLock()  # hold it to read several fields as one
+        self.lock = threading.RLock()  # held for a command, and for a drawing
         self.on_change: Callable[[], None] = lambda: None
         self.streamed = ""  # the reply that is arriving
         self._worker: threading.Thread | None = None
@@ -78,8 +78,7 @@ class Engine:
             worker.join(seconds)
 
     def stop(self) -> None:
-        with self.lock:
-            self._worker, self.streamed = None, ""
+        self._worker, self.streamed = None, ""
 
     def _start(self, task: Callable[[], object]) -> None:
         def work() -> None:
@@ -88,20 +87,22 @@ class Engine:
                 task()
             except BaseException as error:  # a thread has nobody to raise to
                 failure = error
-            with self.lock:
-                if self._worker is threading.current_thread():
-                    self.branch.error = failure or self.branch.error
-                    self.stop()
+            with suppress(Abandoned), self._still_wanted():
+                self.branch.error = failure or self.branch.error
+                self.stop()
             self.on_change()
 
-        with self.lock:
-            if not self.busy:
-                self._worker = threading.Thread(target=work, daemon=True)
-                self._worker.start()
+        if not self.busy:
+            self._worker = threading.Thread(target=work, daemon=True)
+            self._worker.start()
 
-    def _check_wanted(self) -> None:
-        if self._worker is not threading.current_thread():
-            raise Abandoned
+    @contextmanager
+    def _still_wanted(self) -> Iterator[None]:
+        """Hold the lock, unless this worker has been given up on."""
+        with self.lock:
+            if self._worker is not threading.current_thread():
+                raise Abandoned
+            yield
 
     # One step
 
@@ -113,8 +114,7 @@ class Engine:
 
     def _step(self) -> bool:
         """Show one more event, making it first if need be. False if there is none."""
-        with self.lock:
-            self._check_wanted()
+        with self._still_wanted():
             branch, run = self.branch, self.branch.run
             if self.needs_approval:
                 return False
@@ -124,8 +124,7 @@ class Engine:
             self._ask_model(branch, run)
         elif is_new:
             self._do_once(branch, run)
-        with self.lock:
-            self._check_wanted()
+        with self._still_wanted():
             before, branch.shown = branch.shown, min(branch.shown + 1, len(branch.run.events))
             return branch.shown > before or branch.run is not run  # a helper's move adds no event
 
@@ -134,17 +133,14 @@ class Engine:
         assert self.agent is not None
         with self._listening(branch):
             run = self._with_memory(run)
-            with self.lock:
-                self._check_wanted()
+            with self._still_wanted():
                 branch.run = run
             longer = self.agent.advance(run, self._on_token)
-        with self.lock:
-            self._check_wanted()
+        with self._still_wanted():
             branch.run, self.streamed = longer, ""
 
     def _on_token(self, text: str) -> None:
-        with self.lock:
-            self._check_wanted()
+        with self._still_wanted():
             self.streamed += text
         self.on_change()
 
@@ -156,18 +152,16 @@ class Engine:
 
     def _do_once(self, branch: Branch, run: Run) -> None:
         """A tool or a generator cannot be called back. Its result is kept even after Stop."""
-        with branch.working:
-            with self.lock:
-                self._check_wanted()
+        with branch.working, self._listening(branch):
+            with self._still_wanted():
                 if branch.run is not run or branch.ended:  # a stopped worker got there first
                     return
-            with self._listening(branch):
-                if self.agent is None:
-                    _pull(branch)
-                elif branch.approved.get(place_of(run), True):
-                    branch.run = self.agent.advance(run)
-                else:
-                    branch.run = self.agent.refuse(run)
+            if self.agent is None:
+                _pull(branch)
+            elif branch.approved.get(place_of(run), True):
+                branch.run = self.agent.advance(run)
+            else:
+                branch.run = self.agent.refuse(run)
 
     def _listening(self, branch: Branch) -> AbstractContextManager[None]:
         with self.lock:

@@ -10,13 +10,13 @@ from ..i18n import tr
 from ..models import Sent
 from ..run import Run
 from ..views import messages, replies, runs, style
+from ..views.messages import Rows
 from ..views.style import MONO, PROSE, QUIET, count, div, heading
 from .branches import NoFork, before_last_step, innermost, outside_code
 from .panes import go_back, hint, scroller
 from .session import Session
 
 LAST_MESSAGES = 40  # every click resends the pane, so a long prompt shows only its end
-Rows = list[tuple[str, messages.Parts]]
 
 
 def inside(session: Session) -> str:
@@ -35,12 +35,10 @@ def _inside_an_agent(session: Session) -> str:
     agent, run = session.agent_at(whole), innermost(whole)
     has_failed = branch.error and not isinstance(branch.error, NoFork)
     if branch.shows_all and (session.busy or has_failed) and session.is_models_turn(whole):
-        return _prompt(agent, run, tr("The request")) + _no_reply(session)
+        return _prompt(agent, run, tr("The request")) + heading(tr("No reply yet"))
     if not run.steps:
         aside = tr("plus what memory recalls") if agent.memory is not None else ""
-        return _prompt(agent, run, tr("The request")) + heading(
-            tr("Next sends the messages above"), aside
-        )
+        return _prompt(agent, run, tr("The request")) + heading(tr("Next sends this"), aside)
     asked, reply = before_last_step(run), run.steps[-1][0].reply
     if reply is None or reply.source == "transcript":
         return _prompt(agent, asked, tr("This agent would send")) + _reply(reply, None)
@@ -56,19 +54,12 @@ def _inside_a_loop(session: Session) -> str:
         request, reply = sent[-1].request, sent[-1].reply
         title = tr("Request {number}").format(number=len(sent))
         content = _request(title, request, _plain(request), before, False)
-        return content + (_reply(reply, None, as_is=True) if reply else _no_reply(session))
-    steps = session.visible.steps
+        return content + (_reply(reply, None, as_is=True) if reply else heading(tr("No reply yet")))
     if isinstance(session.source, Run):
         note = tr("A run does not keep its prompts. To see them, use Stepper(agent, run).")
     else:
         note = tr("Each request that the loop makes through connect() will show here.")
-    reply = steps[-1][0].reply if steps else None
-    return _reply(reply, None) + hint(note)
-
-
-def _no_reply(session: Session) -> str:
-    can_come = session.busy or session.can_answer_a_miss
-    return heading(tr("Waiting for a reply") if can_come else tr("No reply came"))
+    return _reply(next(reversed(session.visible.replies), None), None) + hint(note)
 
 
 def _prompt(agent: Agent, run: Run, title: str, sent: Sent | None = None) -> str:
@@ -137,9 +128,7 @@ def _reply(reply: Reply | None, agent: Agent | None, as_is: bool = False) -> str
     native = agent is not None and isinstance(agent.dialect, NativeDialect)
     as_is = as_is or native or reply.source == "transcript"
     raw = replies.raw_reply(reply, agent.tools if agent else None, as_is)
-    usage = reply.usage
-    cost = tr("This step: {sent:,} tokens sent, {received:,} received").format(
-        sent=usage.prompt_tokens, received=usage.completion_tokens
-    )
-    tokens = div(QUIET, cost if usage.total_tokens else tr("No tokens were counted for this step"))
+    cost = tr("This step: {sent:,} tokens sent, {received:,} received")
+    cost = cost.format(sent=reply.usage.prompt_tokens, received=reply.usage.completion_tokens)
+    tokens = div(QUIET, cost) if reply.usage.total_tokens else ""
     return heading(tr("Raw reply"), runs.origin(reply)) + raw + tokens

@@ -6,10 +6,10 @@ import traceback
 from ..dialects.text import describe_tools
 from ..events import Action
 from ..i18n import tr
-from ..models import ModelError, RecordingMiss
+from ..models import RecordingMiss
 from ..run import Run
 from ..views import diagrams, runs, style
-from ..views.style import MONO, QUIET, Picture, count, div, escape, heading, page, span
+from ..views.style import MONO, QUIET, Picture, count, div, escape, folded, heading, page, span
 from .branches import Branch, NoFork, innermost, is_in_code
 from .logs import Log
 from .session import Session
@@ -34,25 +34,18 @@ def status(session: Session) -> str:
 
 def _what_next(session: Session, run: Run) -> str:
     last = innermost(run).events[-1] if run.events else None
+    if session.busy and session.agent is None:
+        return tr("The loop is running…")
     if session.busy:
-        if session.agent is None:
-            return tr("The loop is running…")
-        if is_in_code(run) and not isinstance(last, Action):
-            return tr("The code is running…")
-        return (
-            tr("The tool is running…") if isinstance(last, Action) else tr("The model is writing…")
-        )
+        is_call = isinstance(last, Action) or is_in_code(run)
+        return tr("The tool is running…") if is_call else tr("The model is writing…")
     if session.needs_approval:
         return tr("The tool has not run. Approve it, or refuse it.")
     if not session.branch.shows_all:
         return tr("Next shows an event that has already happened.")
     if session.can_answer_a_miss:
         return tr("Not recorded. Play the model, or go back.")
-    if isinstance(session.branch.error, RecordingMiss):
-        return tr("Not recorded. The card below says what you can do.")
-    if isinstance(session.branch.error, NoFork):
-        return tr("No fork was made.")
-    if session.branch.error:
+    if session.branch.error and not isinstance(session.branch.error, NoFork):
         again = tr("Restart") if session.at_end else tr("Next")
         return tr("That failed. {button} tries again.").format(button=again)
     if session.branch.working.locked():
@@ -72,14 +65,15 @@ def _what_next(session: Session, run: Run) -> str:
 
 def trace(session: Session) -> str:
     run, branch = session.visible, session.branch
+    own_loop = session.agent is None
     asides = {
-        index: _aside(branch.logs[index], session.agent is None and not run.events[index].reply)
-        for index in range(len(run.events))[-LAST_EVENTS:]
-        if index in branch.logs
+        index: _aside(log, own_loop and not run.events[index].reply)
+        for index, log in branch.logs.items()
+        if branch.shown - LAST_EVENTS <= index < branch.shown
     }
     content = _last_cards(run, 0, asides)
     if branch.shows_all and (log := branch.logs.get(branch.shown)):
-        content += _aside(log, session.agent is None)
+        content += _aside(log, own_loop)
     if session.needs_approval and session.guarded:
         content += approval_card(session.guarded)
     if branch.error and branch.shows_all:
@@ -95,7 +89,7 @@ def _aside(log: Log, name_the_model: bool) -> str:
     """What came before an event. A learner's own events do not say which model replied."""
     origins = dict.fromkeys(runs.origin(sent.reply) for sent in log.sent if sent.reply)
     line = div(f"{QUIET};margin:7px 0 0", escape(", ".join(origins)))
-    printed = span(MONO, style.folded(log.printed.rstrip("\n")))
+    printed = span(MONO, folded(log.printed.rstrip("\n")))
     card = runs.labelled_card(tr("Printed"), style.GREY, printed)
     return (line if origins and name_the_model else "") + (card if log.printed else "")
 
@@ -117,14 +111,12 @@ def approval_card(action: Action) -> str:
 def error_card(error: BaseException, session: Session) -> str:
     if isinstance(error, RecordingMiss):
         ways = [f"  {number}. {way}" for number, way in enumerate(_ways_on(error, session), 1)]
-        words = escape("\n".join([error.explanation, "\nYou can:", *ways]))
+        words = escape("\n".join([error.explanation, "", tr("You can:"), *ways]))
         explanation = div(f"{style.PROSE};font-size:12px", words)
         return style.card(style.GREY, div(style.CAPITALS, tr("Not recorded")), explanation)
-    words = style.folded(str(error))
-    if isinstance(error, (NoFork, ModelError)):
-        label = tr("No fork") if isinstance(error, NoFork) else tr("No reply")
-        return runs.labelled_card(label, style.RED, words)
-    return runs.labelled_card(type(error).__name__, style.RED, words + _line_of(error))
+    if isinstance(error, NoFork):
+        return runs.labelled_card(tr("No fork"), style.RED, escape(error))
+    return runs.labelled_card(type(error).__name__, style.RED, folded(str(error)) + _line_of(error))
 
 
 def _line_of(error: BaseException) -> str:
@@ -132,9 +124,7 @@ def _line_of(error: BaseException) -> str:
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_globals.get("__name__") == "__main__":
             line = linecache.getline(frame.f_code.co_filename, number).strip()
-            where = tr("In {name}, line {number}: ").format(
-                name=frame.f_code.co_name, number=number
-            )
+            where = tr("In {name}, line {line}: ").format(name=frame.f_code.co_name, line=number)
             return div("", span(QUIET, escape(where)), span(MONO, escape(line)))
     return ""
 
@@ -151,30 +141,20 @@ def _ways_on(miss: RecordingMiss, session: Session) -> list[str]:
     return ways
 
 
-def comparison(session: Session, left: Branch, right: Branch) -> str:
+def comparison(session: Session, pair: list[Branch]) -> str:
     """Two runs, from where they part."""
-    pairs = zip(left.run.events, right.run.events, strict=False)
+    if len(pair) < 2:
+        return page(hint(tr("Make a fork, and it appears beside the first run.")))
+    pairs = zip(pair[0].run.events, pair[1].run.events, strict=False)
     shared = sum(ours is theirs for ours, theirs in pairs)
     columns = {}
-    for branch in (left, right):
+    for branch in pair:
         run = session.visible if branch is session.branch else branch.run
         ending = div(QUIET, escape(runs.summary(run)))
         columns[branch.name] = Picture(_last_cards(run, shared) + ending, "")
     note = tr("The two runs share {events}, and then they differ.")
     content = hint(note.format(events=count(shared, "event"))) + runs.side_by_side(columns).html
     return scroller(tr("Comparison"), content, top=_notice(session), follow=False)
-
-
-def play_help(session: Session) -> str:
-    if session.can_answer_a_miss:
-        task = tr(
-            "Nobody recorded this request, so the reply is yours to write. Look inside shows it."
-        )
-    elif session.is_models_turn(session.visible):
-        task = tr("It is the model's turn. Write its reply, and see what the parser makes of it.")
-    else:
-        task = tr("Write another reply in place of the model's last one. This makes a fork.")
-    return page(task, "margin:8px 0")
 
 
 def reply_format(session: Session) -> str:

@@ -1,5 +1,6 @@
 """Type a pattern, and see its matches on several replies at once."""
 
+import math
 import re
 import time
 from collections.abc import Iterable, Mapping
@@ -28,35 +29,24 @@ class RegexLab(Frame):
     ) -> None:
         if not isinstance(replies, Mapping):
             texts = [replies] if isinstance(replies, str) else replies
-            replies = {
-                tr("Reply {number}").format(number=n): text for n, text in enumerate(texts, 1)
-            }
+            replies = {tr("Reply {number}").format(number=n): t for n, t in enumerate(texts, 1)}
         self._replies = dict(replies)
         text, flags = (pattern, 0) if isinstance(pattern, str) else (pattern.pattern, pattern.flags)
         self.pattern = field(W.Text, tr("Pattern"), "stacked code", value=text)
-        self.flags = {
-            name: field(
-                W.Checkbox,
-                name,
-                "",
-                tooltip=hint,
-                indent=False,
-                value=bool(flags & re.RegexFlag[name]),
-            )
-            for name, hint in FLAGS.items()
-        }
+        self.flags = {}
+        for name, hint in FLAGS.items():
+            is_set = bool(flags & re.RegexFlag[name])
+            self.flags[name] = field(W.Checkbox, name, "", tooltip=hint, indent=False, value=is_set)
         self._other_flags = flags & (re.VERBOSE | re.ASCII)
         self._view = W.HTML()
         for control in (self.pattern, *self.flags.values()):
             control.observe(lambda _: self._draw(), "value")
         result = self._draw()
-        title = style.heading(
-            tr("Regex lab"), tr("run this cell in JupyterLab to edit the pattern")
-        )
+        invitation = tr("run this cell in JupyterLab to edit the pattern")
         ticked = [f" {style.chip(name, style.BLUE)}" for name in FLAGS if self.flags[name].value]
-        shown = runs.labelled_card(
-            tr("Pattern"), style.GREY, style.span(style.MONO, escape(text)) + "".join(ticked)
-        )
+        typed = style.span(style.MONO, escape(text)) + "".join(ticked)
+        title = style.heading(tr("Regex lab"), invitation)
+        shown = runs.labelled_card(tr("Pattern"), style.GREY, typed)
         static = Picture(title + shown + result.html, f"{text}\n{result.words}")
         children = [self.pattern, row(*self.flags.values()), self._view]
         super().__init__(children, static, "react-lite-regex-lab")
@@ -87,10 +77,7 @@ def find_matches(pattern: str, replies: Mapping[str, str], flags: int) -> dict[s
     """Lessons use `re`, so it judges the pattern. `regex` runs it, because it has a timeout."""
     re.compile(pattern, flags)
     # `regex` unrolls counted repeats as it compiles, which no timeout covers.
-    repeats = 1
-    for number in re.findall(r"\{(\d+)", pattern):
-        repeats *= max(int(number), 1)
-    if repeats > MAX_REPEATS:
+    if math.prod(int(n) or 1 for n in re.findall(r"\{(\d+)", pattern)) > MAX_REPEATS:
         raise ValueError(tr("The counts in {...} are too large for this lab."))
     same_flags = sum(getattr(regex, flag.name or "") for flag in re.RegexFlag(flags))
     compiled = regex.compile(pattern, same_flags)

@@ -10,9 +10,8 @@ from ..i18n import tr
 from ..memory import Buffer, Notes, Window
 from ..models import ModelError, RecordingMiss, Sent
 from ..run import Run
-from .branches import Branch, Edit, before_last_step, innermost, place_of
+from .branches import Branch, Edit, Loop, before_last_step, events_of, innermost, place_of
 from .engine import Engine
-from .loops import Loop, events_of
 
 FREE_MEMORIES = (Buffer, Window, Notes)  # these recall without a request
 FIRST = tr("First run")
@@ -22,10 +21,7 @@ class Session(Engine):
     """Commands return at once. While the worker is busy, those that would add work do nothing."""
 
     def __init__(
-        self,
-        source: Agent | Run | Loop,
-        question: str | Run | None = None,
-        ask_before: Iterable[str] = (),
+        self, source: Agent | Run | Loop, question: str | Run | None, ask_before: Iterable[str] = ()
     ) -> None:
         agent = source if isinstance(source, Agent) else None
         names = [ask_before] if isinstance(ask_before, str) else list(ask_before)
@@ -34,10 +30,11 @@ class Session(Engine):
             question = agent.start(question)  # now, before a later cell adds to the memory
         super().__init__(_first_branch(source, question), agent, question, names)
         self.source, self.branches = source, [self.branch]
+        self.can_repeat = isinstance(source, (Agent, Run)) or callable(source)
 
     @property
     def at_start(self) -> bool:
-        return self.branch.shown <= (1 if self.agent or isinstance(self.source, Run) else 0)
+        return self.branch.shown <= (1 if isinstance(self.source, (Agent, Run)) else 0)
 
     @property
     def can_answer_a_miss(self) -> bool:
@@ -59,20 +56,18 @@ class Session(Engine):
 
     def route(self) -> Sent | None:
         """Where Next would send its request, if it would send one and the model can tell."""
-        if not (self.branch.shows_all and self.is_models_turn(run := self.branch.run)):
-            return None
-        agent = self.agent_at(run)
-        route = getattr(agent.model, "route", None)
-        with suppress(ModelError, ValueError):  # bad settings, which Next will show
-            return route(agent.request(innermost(run))) if route else None
+        if self.branch.shows_all and self.is_models_turn(run := self.branch.run):
+            agent = self.agent_at(run)
+            route = getattr(agent.model, "route", None)
+            with suppress(ModelError, ValueError):  # bad settings, which Next will show
+                return route(agent.request(innermost(run))) if route else None
         return None
 
     def forget_misses(self) -> None:
         """With other settings, a request that failed may not fail again."""
-        with self.lock:
-            for branch in self.branches:
-                if isinstance(branch.error, ModelError) and not branch.ended:
-                    branch.error = None
+        for branch in self.branches:
+            if isinstance(branch.error, ModelError) and not branch.ended:
+                branch.error = None
 
     def next(self) -> None:
         self._start(self._step)
@@ -84,58 +79,50 @@ class Session(Engine):
         """Take each to its end. If one cannot get there, stay with it, to show why."""
 
         def run_each() -> None:
-            start = self.branch
-            for branch in branches:
-                self._move_to(branch)
+            for branch in [*(each for each in branches if each is not self.branch), self.branch]:
+                with self._still_wanted():
+                    self.branch = branch
                 self._step_while()
                 if not self.at_end:
                     return
-            self._move_to(start)
 
         self._start(run_each)
 
     def decide(self, approved: bool) -> None:
         """Approve or refuse the action on screen. Changing an earlier decision makes a fork."""
-        with self.lock:
-            if self.busy or self.guarded is None:
-                return
-            place = place_of(self.visible)
-            if not self.needs_approval and self.branch.approved.get(place, True) != approved:
-                self.branch_off(self.visible)
-            if not approved:
-                self.branch.untouched = self.branch.untouched or self.visible
-            self.branch.approved[place] = approved
-            self.next()
+        if self.busy or self.guarded is None:
+            return
+        place = place_of(self.visible)
+        if not self.needs_approval and self.branch.approved.get(place, True) != approved:
+            self.branch_off(self.visible)
+        if not approved:
+            self.branch.untouched = self.branch.untouched or self.visible
+        self.branch.approved[place] = approved
+        self.next()
 
     def back(self) -> None:
-        with self.lock:
-            self.stop()
-            self.branch.shown -= not self.at_start
+        self.stop()
+        self.branch.shown -= not self.at_start
 
     def restart(self) -> None:
         """Begin again. A generator object cannot, so its events are shown again."""
-        with self.lock:
-            self.stop()
-            if self.agent or callable(self.source) or isinstance(self.source, Run):
-                self.branch = _first_branch(self.source, self.question)
-                self.branches = [self.branch]
-            else:
-                self.branch.shown = 0
+        if self.can_repeat:
+            self.branches = [_first_branch(self.source, self.question)]
+        else:
+            self.branch.shown = 0
+        self.switch(self.branches[0])
 
-    def switch(self, index: int) -> None:
-        with self.lock:
-            self.stop()
-            self.branch = self.branches[index]
+    def switch(self, branch: Branch) -> None:
+        self.stop()
+        self.branch = branch
 
     def fork(self, index: int, event: Action | Observation) -> None:
-        with self.lock:
-            self.stop()
-            self.branch_off(self.branch.run.fork(index, event))
+        self.stop()
+        self.branch_off(self.branch.run.fork(index, event))
 
-    def branch_off(self, run: Run, name: str = "") -> Branch:
+    def branch_off(self, run: Run, name: str = "") -> None:
         self.branch = self.branch.fork(name or self._next_name(), run)
         self.branches.append(self.branch)
-        return self.branch
 
     def _next_name(self) -> str:
         return tr("Fork {number}").format(number=len(self.branches))
@@ -144,68 +131,52 @@ class Session(Engine):
         """Take the model's own run as far as the edit, and fork there."""
 
         def reach_and_fork() -> None:
-            first = self._models_own_run()
-            self._step_while(lambda: not edit.is_reached(first.run))
-            if not (edit.is_reached(first.run) or self.at_end):
+            with self._still_wanted():
+                first = self.branch = self._models_own_run()
+            self._step_while(lambda: edit.find(first.run) is None)
+            if edit.find(first.run) is None and not self.at_end:
                 return  # an error or an approval is in the way, and on screen
             self._step_while(self._is_replaying)  # it costs nothing, and Compare needs the end
-            with self.lock:
-                self._check_wanted()
+            with self._still_wanted():
                 self.branch_off(edit.apply(first.run), edit.label)
 
-        with self.lock:
-            made = [i for i, fork in enumerate(self.branches) if i and fork.name == edit.label]
-            self.switch(made[0]) if made else self._start(reach_and_fork)
-
-    def play(self, text: str) -> None:
-        """Reply as the model. If it is not the model's turn, replace its last reply, in a fork."""
-        agent, reply = self.agent, Reply(text, source="learner", model="you")
-        if agent is None:
-            raise ValueError("Only an agent has a model to play.")
-
-        def receive() -> None:
-            with self.lock:
-                branch, run = self.branch, self.visible
-            if run.steps and not self.is_models_turn(run):
-                run = before_last_step(run)
-            follows = len(run.events) == len(branch.run.events)
-            with suppress(ModelError):  # a memory that needs the model must not block playing it
-                run = self._with_memory(run) if follows else run
-            with self.lock:
-                self._check_wanted()
-                if follows:
-                    branch.run, branch.error = _receive(agent, run, reply), None
-                    branch.untouched = branch.untouched or run
-                    branch.shown = len(branch.run.events)
-                else:
-                    self.branch_off(_receive(agent, run, reply))
-
-        with self.lock:
-            self.stop()
-            self._start(receive)
-
-    # On the worker
-
-    def _move_to(self, branch: Branch) -> None:
-        with self.lock:
-            self._check_wanted()
-            self.branch = branch
+        made = [fork for fork in self.branches[1:] if fork.name == edit.label]
+        self.switch(made[0]) if made else self._start(reach_and_fork)
 
     def _models_own_run(self) -> Branch:
         """An edit is written for the run that the model makes. One that you changed steps aside."""
-        with self.lock:
-            self._move_to(first := self.branches[0])
-            if first.untouched:
-                first.name = self._next_name()
-                self.branches.append(first)
-                first = self.branch = self.branches[0] = first.fork(FIRST, first.untouched)
-            first.shown, first.error = len(first.run.events), None
-            return first
+        first = self.branches[0]
+        if first.untouched:
+            first.name = self._next_name()
+            self.branches.append(first)
+            first = self.branches[0] = first.fork(FIRST, first.untouched)
+        first.shown, first.error = len(first.run.events), None
+        return first
 
     def _is_replaying(self) -> bool:
         run = self.branch.run
         last = self.route() if self.is_models_turn(run) else next(reversed(run.replies), None)
         return last is not None and last.source == "recorded"
+
+    def play(self, text: str) -> None:
+        """Reply as the model. If it is not the model's turn, replace its last reply, in a fork."""
+        self.stop()
+        agent, branch, run = self.agent, self.branch, self.visible
+        assert agent is not None
+        if run.steps and not self.is_models_turn(run):
+            run = before_last_step(run)
+
+        def receive(run: Run) -> None:
+            with suppress(ModelError):  # a memory that needs the model must not block playing it
+                run = self._with_memory(run)
+            with self._still_wanted():
+                longer = _receive(agent, run, Reply(text, source="learner", model="you"))
+                if len(run.events) < len(branch.run.events):
+                    return self.branch_off(longer)
+                branch.run, branch.shown, branch.error = longer, len(longer.events), None
+                branch.untouched = branch.untouched or run
+
+        self._start(lambda: receive(run))
 
 
 def _first_branch(source: Agent | Run | Loop, question: str | Run | None) -> Branch:
@@ -231,14 +202,11 @@ def _tool_names(agent: Agent) -> list[str]:
 
 def _check(source: object, question: str | Run | None, ask_before: list[str]) -> None:
     if isinstance(source, Agent):
-        for name in ask_before:
-            if name not in _tool_names(source):  # a misspelt name would let the tool run unasked
-                tools = ", ".join(_tool_names(source))
-                raise ValueError(f"ask_before names {name!r}, but the agent's tools are: {tools}.")
+        if unknown := set(ask_before) - set(_tool_names(source)):  # or the tool would run unasked
+            tools = ", ".join(_tool_names(source))
+            raise ValueError(f"ask_before names {min(unknown)!r}, but the tools are: {tools}.")
         if not (question.events if isinstance(question, Run) else (question or "").strip()):
             raise ValueError('An agent needs a question: Stepper(agent, "...").')
-    elif ask_before:
-        raise ValueError("Only an agent's tools can wait for approval, so ask_before needs one.")
     elif question is not None:
         raise TypeError('Only an agent takes a question. Try Stepper(lambda: my_loop("...")).')
     elif isinstance(source, str) or not (isinstance(source, (Run, Iterable)) or callable(source)):

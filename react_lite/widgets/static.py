@@ -29,8 +29,8 @@ def static_view(session: Session, edits: Sequence[Edit]) -> Picture:
 
 def _whole_run(session: Session, edits: Sequence[Edit]) -> list[Picture]:
     # A generator object runs only once, so the buttons' session keeps what it yields.
-    can_repeat = session.agent or callable(session.source)
-    own = Session(session.source, session.question, session.ask_before) if can_repeat else session
+    own = Session(session.source, session.question, session.ask_before)
+    own = own if session.can_repeat else session
     parts = _from_here(own, 0)
     if error := own.branch.error:
         parts.append(Picture(error_card(error, own), f"{type(error).__name__}: {error}"))

@@ -123,5 +123,20 @@ def wait_for(stepper, words):
         time.sleep(0.02)
 
 
-def kinds(run):
-    return [type(event).__name__ for event in run.events]
+def choose(widget, menu, name):
+    control(widget, menu).label = name
+
+
+def fork(stepper, index, text):
+    click(stepper, "Fork")
+    control(stepper, "Event").value = index
+    control(stepper, "Change it to").value = text
+    click(stepper, "Fork from here")
+
+
+def events(stepper):
+    return pane(stepper, "Events")
+
+
+def runs(stepper):
+    return [name for name, _ in control(stepper, "Showing").options]

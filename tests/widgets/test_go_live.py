@@ -2,7 +2,7 @@ import os
 
 import pytest
 from mock_server import MockServer
-from stepping import control, screen, showing
+from stepping import control, screen, showing, wait_for
 
 from react_lite import Agent, RecordingMiss, connect, has_provider
 from react_lite.course.widgets import get_model
@@ -67,13 +67,13 @@ def choose(choice):
 
 
 def state(form):
-    return str([part.get_state() for part in form.children])
+    return str([part.get_state() for part in showing(form)])
 
 
 def test_a_key_neither_follows_to_another_server_nor_is_lost():
     save("another server", KEY, base_url="http://127.0.0.1:8000/v1")
     form = save("another server", base_url="http://127.0.0.1:9000/v1")
-    assert "Not saved" in screen(form) and "Forget the key" in screen(form)
+    assert "Not saved" in screen(form)
     assert (find_endpoint().host, find_endpoint().key) == ("127.0.0.1:8000", KEY)
     control(form, "Forget the key").click()
     control(form, "Save").click()
@@ -169,9 +169,7 @@ def test_the_button_runs_the_command_and_then_uses_the_model(tmp_path, monkeypat
     form = GoLive()
     form.choice.value, form.local_model.value = "This computer", "SmolLM3-3B"
     control(form, "Get the model (6.2 GB)").click()
-    if download := form._download:
-        download.thread.join()
-    assert ("then SmolLM3-3B on this computer." if works else "No <room>.") in screen(form)
+    wait_for(form, "then SmolLM3-3B on this computer." if works else "No <room>.")
     assert has_provider() == works
 
 

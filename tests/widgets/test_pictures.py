@@ -10,6 +10,7 @@ from react_lite.events import Reply
 from react_lite.run import Run
 from react_lite.views.messages import split_new
 from react_lite.views.replies import MARKS, raw_reply
+from react_lite.views.runs import REASONS
 from react_lite.widgets import (
     agent_diagram,
     loop_diagram,
@@ -63,6 +64,15 @@ def test_a_100_kb_observation_is_folded_and_loses_nothing():
 
 def test_half_a_character_can_be_sent_to_the_browser():
     assert b"a?b" in Run((Observation("a\ud83db"),))._repr_html_().encode()
+
+
+def test_in_chinese_a_stop_is_explained_and_its_own_text_is_kept(monkeypatch):
+    run = Shop(max_steps=1).agent.run("How much?")
+    english = Page(run._repr_html_()).text
+    monkeypatch.setenv("REACT_LITE_LANG", "zh")
+    monkeypatch.setitem(REASONS, "step_limit", "步数已用完")  # it was translated at import
+    assert f"步数已用完{run.events[-1].text}" in Page(run._repr_html_()).text
+    assert f"Stopped{run.events[-1].text}" in english
 
 
 def test_a_correction_shows_the_reply_that_caused_it():
@@ -126,7 +136,7 @@ def test_empty_and_zero_charts_are_drawn():
     [
         (lambda: score_bars({"a": -1}), "0 or more"),
         (lambda: score_bars({"a": float("nan")}), "finite"),
-        (lambda: score_bars({"a": 1}, {"b": (0, 1)}), "no row of that name"),
+        (lambda: score_bars({"a": 1}, {"b": (0, 1)}), "needs a row"),
         (lambda: score_bars({"a": 1}, {"a": (2, 1)}), "low <= high"),
         (lambda: show_parts([("robot", "hi")]), "Unknown author"),
     ],

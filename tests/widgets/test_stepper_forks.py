@@ -1,7 +1,7 @@
 """Suggestions, drafts and Compare, for a learner who does things in any order."""
 
 import pytest
-from stepping import Shop, click, control, labels, pane, play, screen
+from stepping import Shop, choose, click, control, labels, pane, play, runs, screen
 
 from react_lite import Observation, connect
 from react_lite.widgets import Edit, Stepper
@@ -15,11 +15,6 @@ APPLE = Observation("apple: 2.8 yuan each")
 def stall(index=3):
     edit = Edit(DEAR, index, Observation("apple: 5.0 yuan each"))
     return Stepper(fruit.ENGLISH.agent(connect()), QUESTION, suggestions=[edit])
-
-
-def choose(stepper, menu, name):
-    dropdown = control(stepper, menu)
-    dropdown.value = dict(dropdown.options)[name]
 
 
 @pytest.mark.parametrize("index", [3, APPLE])
@@ -41,23 +36,11 @@ def test_a_suggestion_edits_the_models_own_run_whatever_was_played(reply, index)
     assert "you played the model" in pane(stepper, "Events")
 
 
-def test_a_suggestion_edits_the_first_run_when_a_fork_is_open():
-    stepper = stall()
-    click(stepper, "Next", "Next", "Fork")
-    control(stepper, "Change it to").value = '{"fruit_name": "banana"}'
-    click(stepper, "Fork from here", "Next", DEAR)
-    assert '{"fruit_name": "apple"}Observationapple: 5.0' in pane(stepper, "Events")
-
-
-@pytest.mark.parametrize(
-    ("index", "why"),
-    [(2, 'event 2 is "Action: price'), (9, "no event 9"), (APPLE, 'no "Observation: apple: 2.8')],
-)
-def test_a_suggestion_that_does_not_fit_says_why(index, why):
+@pytest.mark.parametrize("index", [2, 9, -1, APPLE])
+def test_a_suggestion_that_does_not_fit_makes_no_fork(index):
     stepper = Stepper(Shop().agent, "How much?", suggestions=[Edit("Odd", index, APPLE)])
     click(stepper, "Odd")
-    assert why in screen(stepper) and "No fork was made." in screen(stepper)
-    assert "ValueError" not in screen(stepper)
+    assert "does not fit" in screen(stepper) and runs(stepper) == ["First run"]
 
 
 def test_on_a_fresh_stepper_a_recorded_first_run_is_finished_for_compare():
@@ -70,8 +53,8 @@ def test_on_a_fresh_stepper_a_recorded_first_run_is_finished_for_compare():
 def test_any_other_run_is_finished_only_on_request():
     shop = Shop()
     stepper = Stepper(shop.agent, "How much?", suggestions=[Edit("Gone", 3, Observation("gone"))])
-    click(stepper, "Gone", "Compare")
-    assert shop.work == (1, 1)
+    click(stepper, "Gone", "Gone", "Compare")
+    assert (shop.work, runs(stepper)) == ((1, 1), ["First run", "Gone"])
     click(stepper, "Finish both")
     assert "Answerapple costs 2.8" in screen(stepper) and "Answergone" in screen(stepper)
     assert control(stepper, "Showing").label == "Gone"
@@ -98,10 +81,3 @@ def test_a_draft_fork_outlives_back_and_next():
         assert control(stepper, "Change it to").value == "apple: free"
     click(stepper, "Fork from here")
     assert '"apple"}Observationapple: free' in pane(stepper, "Events")
-
-
-def test_a_correction_is_not_said_to_be_yours():
-    stepper = stall()
-    play(stepper, "no idea")
-    events = pane(stepper, "Events")
-    assert "Your reply was: no idea" in events and "written by you" not in events

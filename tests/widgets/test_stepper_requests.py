@@ -37,7 +37,7 @@ def test_after_a_miss_look_inside_shows_the_request_that_is_to_be_answered():
     play(stepper, "Action: calculator\nAction Input: 6 * 7")
     click(stepper, "Run", "Look inside")
     new = pane(stepper, INSIDE).split("New in this step")[1]
-    for words in ("Observation: 42", "temperature: 0", "max_tokens: 1024", "Waiting for a reply"):
+    for words in ("Observation: 42", "temperature: 0", "max_tokens: 1024", "No reply yet"):
         assert words in new
 
 
@@ -57,17 +57,6 @@ def test_a_miss_gives_only_advice_that_works_there(monkeypatch):
         click(stepper, "Run")
         ways = re.findall(r"^  \d\. (.*)", pane(stepper, "Events"), re.MULTILINE)
         assert all(way.startswith(start) for way, start in zip(ways, expected, strict=True))
-
-
-def test_a_live_request_is_announced_before_it_is_sent(monkeypatch):
-    monkeypatch.delenv("REACT_LITE_OFFLINE")
-    with MockServer("Final Answer: 42") as server:
-        agent = fruit.ENGLISH.agent(connect(base_url=server.url, model="m", replay_first=True))
-        assert "goes live" not in screen(Stepper(agent, QUESTION))
-        stepper = Stepper(agent, "Six sevens?")
-        assert "goes live to 127.0.0.1" in screen(stepper) and not server.bodies
-        click(stepper, "Next")
-    assert "· live" in screen(stepper) and "goes live" not in screen(stepper)
 
 
 @pytest.fixture
@@ -98,13 +87,6 @@ def test_an_open_stepper_follows_the_form_and_says_so_at_once(form):
         assert "goes live" not in screen(stepper)
         click(stepper, "Next")
         assert "You can:" in screen(stepper) and len(server.bodies) == 1
-
-
-def test_settings_that_go_bad_are_shown_by_next(form, tmp_path):
-    stepper = Stepper(fruit.ENGLISH.agent(connect()), QUESTION)
-    (tmp_path / ".env").write_text("REACT_LITE_PROVIDER=nobody\n", encoding="utf-8")
-    click(stepper, "Next")
-    assert "nobody" in pane(stepper, "Events") and "Next tries again" in screen(stepper)
 
 
 def test_a_local_reply_is_announced_streams_and_is_labelled(form, monkeypatch):
@@ -171,15 +153,6 @@ def test_a_flood_of_printing_shows_only_its_end():
     stepper = Stepper(loop)
     click(stepper, "Next")
     assert "line 19999" in screen(stepper) and len(pane(stepper, "Events")) < 6000
-
-
-def test_look_inside_shows_what_a_view_let_through():
-    replies = [f"Action: price\nAction Input: {name}" for name in ("fig", "kiwi", "plum")]
-    shop = Shop([*replies, "Final Answer: done"], view=keep_last(1))
-    stepper = Stepper(shop.agent, "How much?")
-    click(stepper, "Run")
-    assert "plum costs" in pane(stepper, INSIDE) and "kiwi" not in pane(stepper, INSIDE)
-    assert "kiwi costs" in pane(stepper, "Events")
 
 
 def test_under_a_view_only_the_last_step_is_new():

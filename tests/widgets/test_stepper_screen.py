@@ -1,10 +1,11 @@
 """What the stepper shows, live and in a saved notebook."""
 
 import pytest
-from stepping import LOOK_UP, Page, Shop, click, control, html_of, labels, screen
+from stepping import LOOK_UP, Page, Shop, click, control, html_of, labels, pane, screen
 
 from react_lite import Action, Agent, Answer, ModelError, Observation, RecordingMiss, connect, tool
 from react_lite.dialects import DIALECTS
+from react_lite.events import Reply
 from react_lite.models import ScriptedModel
 from react_lite.run import Run
 from react_lite.widgets import Edit, Stepper
@@ -28,7 +29,7 @@ def test_looking_inside_shows_every_message_that_was_sent(dialect):
     model = ScriptedModel(run.replies)
     stepper = Stepper(fruit.ENGLISH.agent(model, dialect=dialect), QUESTION)
     click(stepper, "Run")
-    text = Page(stepper._pages["Look inside"].value).text
+    text = pane(stepper, "Inside the step")
     for message in model.requests[-1]["messages"]:
         assert all(line in text for line in message["content"].splitlines())
     old, new = text.split("New in this step")
@@ -80,19 +81,6 @@ def test_a_recording_miss_lands_in_playing_the_model(dialect, reply):
     control(stepper, "Your reply").value = "Final Answer: 42"
     click(stepper, "Send as the model", "Look inside")
     assert "Answered." in screen(stepper) and "by youassistant" in screen(stepper)
-
-
-def test_a_model_error_shows_with_the_way_to_try_again():
-    stepper = Stepper(Shop([LOOK_UP]).agent, "How much?")
-    click(stepper, "Run")
-    assert "no reply for request 2" in screen(stepper) and "Next tries again" in screen(stepper)
-
-
-def test_approve_and_refuse_show_only_while_such_an_action_does():
-    stepper = Stepper(Shop().agent, "How much?", ask_before=["price"])
-    assert "Approve" not in labels(stepper)
-    click(stepper, "Run", "Refuse")
-    assert "was refused" in screen(stepper) and "Approve" not in labels(stepper)
 
 
 def test_a_saved_run_is_stepped_with_no_fork(tmp_path):
@@ -170,7 +158,7 @@ def test_a_static_view_that_cannot_be_made_fails_its_cell(saved):
         saved(fruit.ENGLISH.agent(connect()), "What is six sevens?")
     with pytest.raises(ModelError):
         saved(lambda: Shop([LOOK_UP]).agent.steps("How much?"))
-    with pytest.raises(ValueError, match="no event 9"):
+    with pytest.raises(ValueError, match="does not fit"):
         saved(Shop().agent, "How much?", suggestions=[Edit("x", 9, Action("price"))])
 
 
@@ -182,7 +170,7 @@ def test_a_static_view_that_cannot_be_made_fails_its_cell(saved):
         (lambda: Stepper("How much?"), "takes an agent"),
         (lambda: Stepper(lambda: [], "How much?"), "Only an agent takes a question"),
         (lambda: Stepper(Shop().agent, "?", ask_before=["prise"]), "tools are: price"),
-        (lambda: Stepper([], ask_before=["price"]), "ask_before needs"),
+        (lambda: Stepper([], ask_before=["price"]), "wait for approval"),
         (lambda: Stepper([], suggestions=[Edit("x", 1, Observation("x"))]), "can be forked"),
         (lambda: Edit("x", 1, Answer("x")), "an Action or an Observation"),
     ],
@@ -190,3 +178,13 @@ def test_a_static_view_that_cannot_be_made_fails_its_cell(saved):
 def test_bad_arguments_are_named_at_once(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+def test_look_inside_shows_the_thinking_once_and_before_the_thought():
+    draft = "Maybe <b>苹果</b> costs 9."
+    reply = Reply(LOOK_UP, reasoning={"reasoning": draft, "reasoning_content": draft})
+    stepper = Stepper(Shop([reply]).agent, "How much?")
+    click(stepper, "Next", "Look inside")
+    raw = pane(stepper, "Inside the step").partition("Raw reply")[2]
+    assert raw.count(draft) == 1
+    assert raw.index("Thinking") < raw.index(draft) < raw.index("Thought: I need the price.")

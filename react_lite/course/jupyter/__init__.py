@@ -13,11 +13,9 @@ OUR_PICTURE = '<div class="react-lite '
 
 def keep_pictures(notebook: dict[str, Any]) -> None:
     """Take out each widget that has a picture of ours beside it. Other widgets stay."""
-    for cell in notebook.get("cells", ()):
-        for output in cell.get("outputs", ()):
-            data = output.get("data", {})
-            if WIDGET_VIEW in data and "".join(data.get("text/html", "")).startswith(OUR_PICTURE):
-                del data[WIDGET_VIEW]
+    for output in (each for cell in notebook.get("cells", ()) for each in cell.get("outputs", ())):
+        if "".join(output.get("data", {}).get("text/html", "")).startswith(OUR_PICTURE):
+            output["data"].pop(WIDGET_VIEW, None)
 
 
 def follow_language(root: Path) -> None:

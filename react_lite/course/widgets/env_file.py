@@ -2,7 +2,6 @@
 
 import io
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,21 +9,13 @@ from dotenv.parser import parse_stream
 
 from ...files import write_whole
 from ...i18n import tr
+from ...models import providers
 from ...models.hiding import is_key
-from ...models.providers import (
-    CUSTOM,
-    GENERAL_KEY,
-    LOCAL,
-    PROVIDERS,
-    Provider,
-    provider_at,
-    provider_key,
-)
+from ...models.providers import CUSTOM, GENERAL_KEY, LOCAL, PROVIDERS, Provider
 from ...models.recordings import DEFAULT_MODEL
 from ...models.settings import RECORDINGS_ONLY, check_url, find_env_file, read_env_file, trim_url
 
 PROVIDER, MODEL, BASE_URL = "REACT_LITE_PROVIDER", "REACT_LITE_MODEL", "REACT_LITE_BASE_URL"
-Settings = Mapping[str, str]
 
 
 def env_path() -> Path:
@@ -41,17 +32,21 @@ def read(path: Path) -> dict[str, str]:
     return read_env_file(path if path.is_file() else None)
 
 
-def saved_provider(saved: Settings) -> Provider | None:
+def saved_provider(saved: dict[str, str]) -> Provider | None:
     """The provider that is saved. An address stays saved while something else is chosen."""
-    if provider := PROVIDERS.get(provider_key(saved.get(PROVIDER, ""))):
-        return provider
-    try:
-        return provider_at(saved[BASE_URL])
-    except (KeyError, ValueError):
-        return None
+    at_address = providers.provider_at(saved[BASE_URL]) if BASE_URL in saved else None
+    return PROVIDERS.get(providers.provider_key(saved.get(PROVIDER, "")), at_address)
 
 
-def key_names(saved: Settings, provider: Provider, base_url: str) -> list[str]:
+def saved_for(saved: dict[str, str], provider: Provider) -> tuple[str, str]:
+    """The model and the address that are saved for this provider."""
+    if provider is not saved_provider(saved):
+        return "", ""
+    is_local = saved.get(PROVIDER) == LOCAL.name
+    return "" if is_local else saved.get(MODEL, ""), saved.get(BASE_URL, "")
+
+
+def key_names(saved: dict[str, str], provider: Provider, base_url: str) -> list[str]:
     """The saved keys that a request to this provider could carry."""
     own = provider.key_variable_at(base_url or provider.base_url)
     return [name for name in dict.fromkeys((own, GENERAL_KEY)) if name in saved]
@@ -61,28 +56,21 @@ def use_provider(path: Path, provider: Provider, key: str, model: str, base_url:
     """An empty `key` or `model` keeps the one that is saved."""
     key, model, base_url, saved = key.strip(), model.strip(), trim_url(base_url), read(path)
     if not (key.isascii() and key.isprintable()) or " " in key:
-        raise ValueError(
-            tr("The key holds a space or a character that is not ASCII. Copy it again.")
-        )
+        raise ValueError(tr("The key holds a space, or a character that is not ASCII."))
     if is_key(model, key):
         raise ValueError(tr("The Model field held an API key. Paste it under API key."))
     if base_url or provider is CUSTOM:
         check_url(base_url)
     url, before = base_url or provider.base_url, saved_provider(saved)
+    old_url = saved.get(BASE_URL, before.base_url if before else "")
     variable = provider.key_variable_at(url)
     changes = {PROVIDER: "" if provider is CUSTOM else provider.name, BASE_URL: base_url}
-    if model or provider is not before or saved.get(PROVIDER) == LOCAL.name:
-        changes[MODEL] = model
+    changes[MODEL] = model or saved_for(saved, provider)[0]
     if key:
         changes[variable] = key
     elif key_names(saved, provider, base_url) == [GENERAL_KEY]:
-        if _server(url) != _server(saved.get(BASE_URL) or (before.base_url if before else "")):
-            raise ValueError(
-                tr(
-                    "The saved key is for another server, and is not sent to this one. Paste the "
-                    "key for this address, which may be the same one, or press Forget the key."
-                )
-            )
+        if urlsplit(url.lower())[:2] != urlsplit(old_url.lower())[:2]:  # the scheme and the host
+            raise ValueError(tr("The saved key is another server's. Paste a key, or forget it."))
     elif provider.owns(url) and not (variable in saved or os.environ.get(variable)):
         raise ValueError(tr("{provider} needs an API key.").format(provider=provider.name))
     update(path, changes)
@@ -98,7 +86,7 @@ def use_local(path: Path, model: str) -> None:
     update(path, {PROVIDER: LOCAL.name, MODEL: "" if model == DEFAULT_MODEL else model})
 
 
-def update(path: Path, changes: Settings) -> None:
+def update(path: Path, changes: dict[str, str]) -> None:
     """Set these names, remove those whose value is empty, and keep every other line."""
     read(path)  # refuses a file that is not UTF-8, and says so
     old = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
@@ -110,11 +98,6 @@ def update(path: Path, changes: Settings) -> None:
     text += "\n" if text and not text.endswith("\n") else ""
     text += "".join(f"{name}={_quoted(value)}\n" for name, value in changes.items() if value)
     write_whole(path, text.encode(), private=True)
-
-
-def _server(url: str) -> tuple[str, str]:
-    address = urlsplit(url)
-    return address.scheme, address.netloc.lower()
 
 
 def _quoted(value: str) -> str:
