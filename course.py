@@ -35,12 +35,9 @@ PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 MY_WORK = ROOT / "my_work"
 LANGUAGE = MY_WORK / ".react-lite-language"
 FIRST_LESSON = {"en": "notebooks/00_start_here.ipynb", "zh": "zh/notebooks/00_start_here.ipynb"}
-LABS, LOCAL, SEARCH = (
-    "dev/requirements/labs.txt",
-    "dev/requirements/local.txt",
-    "dev/requirements/search.txt",
+LABS, LOCAL, SEARCH, SITE, TEST = (
+    "dev/requirements/{}.txt".format(name) for name in ("labs", "local", "search", "site", "test")
 )
-SITE = "dev/requirements/site.txt"
 
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
 REACT_LITE = [PYTHON, "-P", "-m", "react_lite"]  # -P: no file of yours can shadow a module
@@ -84,6 +81,7 @@ def main(args):
         SEARCH: tr("Installing the packages that run an embedding model."),
         LOCAL: tr("Installing the packages that set a model up."),
         SITE: tr("Installing the packages that build the site."),
+        TEST: tr("Installing the packages that run the tests."),
     }
     for extra, message in extras.items():
         # Once an extra is in, it is kept in step with the rest.
@@ -107,7 +105,7 @@ def extras_for(args):
         return []
     if args[:2] == ["extras", "search"]:
         return [SEARCH]
-    needs = {"extras": [LABS], "model": [LOCAL], "site": [SITE], "test": [LABS, LOCAL]}
+    needs = {"extras": [LABS], "model": [LOCAL], "site": [SITE], "test": [LABS, LOCAL, TEST]}
     return needs.get("".join(args[:1]), [])
 
 

@@ -69,7 +69,9 @@ class Agent:
     def advance(self, run: Run, on_token: OnToken | None = None) -> Run:
         """Make one move, which adds one event."""
         if run.helper:  # another agent is working for this one, so the move is its own
-            return self.observe(run, helpers.advance(self, run, on_token))
+            helper = self.helper_for(run)
+            helper.remember(further := helper.advance(run.helper, on_token))
+            return self.observe(run, further)
         match self.next_move(run):
             case Show(event):
                 return run.then(event)

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 from .events import Action, Observation
 from .limits import Approve, refusal
-from .models import OnToken
 from .run import Run
 from .tools import Tool, Toolbox, ToolError, bind, tool
 from .waiting import in_thread
@@ -47,15 +46,6 @@ def start(tools: Toolbox, action: Action) -> Run | None:
             question = bind(tools[action.tool], (), action.arguments).get(called.parameter, "")
             return helper.start(question) if question.strip() else None
     return None
-
-
-def advance(parent: "Agent", run: Run, on_token: OnToken | None) -> Run:
-    """The helper's run, one move further."""
-    assert run.helper is not None
-    helper = parent.helper_for(run)
-    further = helper.advance(run.helper, on_token)
-    helper.remember(further)
-    return further
 
 
 def report(run: Run) -> Observation:

@@ -16,7 +16,6 @@ from .run import Run
 
 VERSION = 1
 INDEX = "search USING fts5(terms, tokenize=porter)"
-READ_ONLY = "it is read-only. Allow writing to it and its folder"
 HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are searched by character
 WORDS = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
 # Words that every sentence has say nothing about which note is meant.
@@ -87,8 +86,7 @@ class Notes:
             with self._lock:
                 yield
         except sqlite3.DatabaseError as error:
-            why = READ_ONLY if _is_read_only(error) else error
-            raise ValueError(f"{self._path} cannot be used as a notes database: {why}.") from None
+            raise ValueError(f"{self._path} cannot be used as a notes database: {error}.") from None
 
     def _prepare(self) -> None:
         with self._db:
@@ -108,13 +106,7 @@ class Notes:
     def _follow_edits(self) -> None:
         """Any SQLite client may edit `notes`, and none of them keeps our index up to date."""
         if (writes := self._db.execute("PRAGMA data_version").fetchone()) != self._indexed_at:
-            try:
-                self._update_index()
-            except sqlite3.DatabaseError as error:
-                if not _is_read_only(error):
-                    raise
-                self._db.execute(f"CREATE VIRTUAL TABLE temp.{INDEX}")  # it hides the file's own
-                self._update_index()
+            self._update_index()
             self._indexed_at = writes
 
     def _update_index(self) -> None:
@@ -127,10 +119,6 @@ class Notes:
                 self._db.execute("DELETE FROM search WHERE rowid = ?", (number,))
             for row in sorted(wanted - held):
                 self._db.execute("REPLACE INTO search (rowid, terms) VALUES (?, ?)", row)
-
-
-def _is_read_only(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY")
 
 
 def _index_terms(text: str) -> list[str]:

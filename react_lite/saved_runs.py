@@ -1,48 +1,33 @@
 """Runs as versioned JSON. The format is described in docs/api.md."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from . import events
-from .events import Event, Observation
+from .events import Action, Answer, Correction, Event, Note, Observation, Question, Stopped, Thought
 
 if TYPE_CHECKING:
     from .run import Run
 
-VERSIONS = (1, 2)
-EVENT_TYPES = {
-    kind.__name__.lower(): kind
-    for kind in (
-        events.Note,
-        events.Question,
-        events.Thought,
-        events.Action,
-        events.Observation,
-        events.Correction,
-        events.Answer,
-        events.Stopped,
-    )
-}
-NEW_FIELDS = ("run", "extra")  # of version 2. They are left out when empty
+VERSION = 2  # version 1 is the same, with fewer fields
+KINDS = (Note, Question, Thought, Action, Observation, Correction, Answer, Stopped)
+EVENT_TYPES = {kind.__name__.lower(): kind for kind in KINDS}
 
 
 def to_json(run: "Run") -> str:
-    version = 2 if run.helper or any(_news(run)) else 1  # so that older releases read what they can
-    return json.dumps({"version": version, **_run_to_json(run)}, ensure_ascii=False, indent=1)
+    return json.dumps({"version": VERSION, **_run_to_json(run)}, ensure_ascii=False, indent=1)
 
 
 def from_json(text: str | bytes, make_run: type["Run"], name: object = "This text") -> "Run":
     try:
         data = json.loads(text)
-        if data["version"] not in VERSIONS:
+        if data["version"] not in range(1, VERSION + 1):
             raise ValueError(
                 f"it has format version {data['version']!r}, and this react_lite reads up to "
-                f"version {VERSIONS[-1]}. Upgrade react_lite"
+                f"version {VERSION}. Upgrade react_lite"
             )
         return _run_from_json(data, make_run)
     except ValidationError as error:
@@ -60,7 +45,7 @@ def from_json(text: str | bytes, make_run: type["Run"], name: object = "This tex
 def event_to_json(event: Event) -> dict[str, Any]:
     if isinstance(event, Observation) and event.run:
         return event_to_json(replace(event, run=None)) | {"run": _run_to_json(event.run)}
-    fields = asdict(event, dict_factory=_without_empty_news)
+    fields = asdict(event)
     fields.pop("crash", None)
     reply, edited = fields.pop("reply"), fields.pop("edited")  # the long one reads best last
     return {"type": type(event).__name__.lower(), **fields, "edited": edited, "reply": reply}
@@ -92,17 +77,3 @@ def _checker(type_name: str) -> TypeAdapter[Event]:
     checker = TypeAdapter[Event](EVENT_TYPES[type_name])
     checker.rebuild(_types_namespace={"Run": Any})  # an inner run has been checked already
     return checker
-
-
-def _without_empty_news(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: value for name, value in fields if value or name not in NEW_FIELDS}
-
-
-def _news(run: "Run") -> Iterator[object]:
-    """Whatever version 1 has no place for."""
-    for event in (*run.recalled, *run.events):
-        yield getattr(event, "run", None)
-        yield getattr(event, "status", "") == "token_limit"
-        if reply := event.reply:
-            yield reply.source in ("local", "transcript") or reply.extra
-            yield from (call.extra for call in reply.calls)

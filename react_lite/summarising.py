@@ -1,4 +1,4 @@
-"""How `Summary` asks a model to add one turn to a summary. The wording is a stored format."""
+"""How `Summary` asks a model to add one turn to a summary."""
 
 from collections.abc import Sequence
 

@@ -18,14 +18,15 @@ ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 PINS = {
-    "requirements.txt": PROJECT["dependencies"] + EXTRAS["course"] + EXTRAS["test"],
+    "requirements.txt": PROJECT["dependencies"] + EXTRAS["course"],
+    "dev/requirements/test.txt": EXTRAS["test"],
     "dev/requirements/labs.txt": EXTRAS["langchain"] + EXTRAS["mcp"],
     "dev/requirements/local.txt": EXTRAS["local"],
     "dev/requirements/lint.txt": EXTRAS["lint"],
     "dev/benchmarks/requirements.txt": PROJECT["dependencies"] + EXTRAS["langchain"],
 }
 PACKAGES, PACKAGE, LABS = "-r requirements.txt", "-e .", "-r dev/requirements/labs.txt"
-LOCAL = "-r dev/requirements/local.txt"
+LOCAL, TEST = "-r dev/requirements/local.txt", "-r dev/requirements/test.txt"
 
 
 class Clone:
@@ -34,8 +35,8 @@ class Clone:
     def __init__(self, folder, monkeypatch):
         self.folder, self.monkeypatch = folder, monkeypatch
         self.trouble = {}  # part of a command: its exit status, or an exception
-        folder.mkdir()
-        for name in ("course.py", "pyproject.toml", *(name for name in PINS if "/" not in name)):
+        shutil.copytree(ROOT / "dev" / "requirements", folder / "dev" / "requirements")
+        for name in ("course.py", "pyproject.toml", "requirements.txt"):
             shutil.copy(ROOT / name, folder)
 
     def __call__(self, *args):
@@ -61,7 +62,7 @@ class Clone:
         return subprocess.CompletedProcess(command, outcome)
 
     def ran(self):
-        steps = ("-m venv", "ensurepip", PACKAGES, PACKAGE, LABS, LOCAL)
+        steps = ("-m venv", "ensurepip", PACKAGES, PACKAGE, LABS, LOCAL, TEST)
         return [step for line in self.commands for step in steps if step in line]
 
 
@@ -94,7 +95,7 @@ def test_a_command_is_forwarded_and_finished_work_is_skipped(clone, capsys):
 
 def test_the_tests_and_the_extras_command_add_the_extras_once(clone):
     assert clone("test", "-k", "x") == ("-m pytest -k x", clone.folder)
-    assert clone.ran() == ["-m venv", PACKAGES, PACKAGE, LABS, LOCAL]
+    assert clone.ran() == ["-m venv", PACKAGES, PACKAGE, LABS, LOCAL, TEST]
     assert clone("extras") == 0 and clone.ran() == []
 
 

@@ -20,13 +20,10 @@ jobs:
         with:
           python-version: "3.11"
       - run: python course.py site build/site
-      # upload-pages-artifact leaves hidden files out, and the site needs one.
-      - run: tar --directory build/site -cf build/artifact.tar .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
-          name: github-pages
-          path: build/artifact.tar
-          retention-days: 1
+          path: build/site
+          include-hidden-files: true  # the course's ledger
 
   publish:
     needs: build
@@ -39,4 +36,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -37,3 +37,5 @@ jobs:
       - run: ruff check .
       - run: ruff format --check .
       - run: mypy
+      - run: lint-imports
+      - run: python dev/scripts/check_wheels.py

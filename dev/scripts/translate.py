@@ -1,4 +1,4 @@
-"""Bring the Chinese edition into step with the English. See docs/translation.md."""
+"""Bring the Chinese edition into step with the English. See docs/contributing.md."""
 
 import argparse
 import sys

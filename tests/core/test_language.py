@@ -41,4 +41,4 @@ def test_another_language_is_refused():
 def test_the_documented_score_is_that_of_the_recordings():
     root = Path(__file__).parents[2]
     table = subprocess.check_output([sys.executable, root / "dev/benchmarks/chinese.py"], text=True)
-    assert table in (root / "docs/translation.md").read_text(encoding="utf-8")
+    assert table in (root / "docs/benchmarks.md").read_text(encoding="utf-8")

@@ -91,12 +91,11 @@ def not_as_root():
 def test_a_read_only_file_can_be_searched_and_says_why_it_takes_no_note():
     with not_as_root():
         folder = tempfile.mkdtemp()
-        filled(path := Path(folder, "notes.db"), "green tea").close()
-        edit(path, "INSERT INTO notes (text) VALUES ('black tea')")
+        filled(path := Path(folder, "notes.db"), "green tea", "black tea").close()
         path.chmod(0o444)
         with closing(Notes(path)) as notes:
             assert notes.search("tea") == ["black tea", "green tea"]
-            with pytest.raises(ValueError, match=r"notes\.db .* read-only"):
+            with pytest.raises(ValueError, match=r"notes\.db .* readonly"):
                 notes.add("red bike")
             assert notes.search("bike") == []
         path.chmod(0o644)

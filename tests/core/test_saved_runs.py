@@ -1,5 +1,4 @@
 import errno
-import json
 import os
 from dataclasses import asdict
 
@@ -50,7 +49,7 @@ def test_a_file_saved_by_a_windows_editor(run, path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 3', "version 3"),
+        ('"version": 2', '"version": 3', "version 3"),
         ('"question"', '"riddle"', "'riddle' is not a type of event"),
         ('"tool": "echo"', '"tool": 5', "Action has a missing or wrong 'tool'"),
         ('"events"', '"things"', "'events' is missing"),
@@ -63,7 +62,7 @@ def test_a_damaged_file_names_itself_and_the_cause(path, old, new, cause):
         Run.load(path)
 
 
-def test_only_a_run_that_needs_version_2_has_it(run):
+def test_helpers_and_a_servers_own_fields_come_back(run):
     start = run.events[:1]
     newer = [
         Run((*start, Observation("Yes.", run=run))),
@@ -73,9 +72,7 @@ def test_only_a_run_that_needs_version_2_has_it(run):
         Run((*start, Answer("Yes.", reply=Reply(extra={"seal": 0})))),
         Run((*start, Answer("Yes.", reply=Reply(calls=(ToolCall("a", extra={"seal": 0}),))))),
     ]
-    assert json.loads(run.to_json())["version"] == 1
     for each in newer:
-        assert json.loads(each.to_json())["version"] == 2
         assert asdict(Run.from_json(each.to_json())) == asdict(each)
 
 

@@ -42,9 +42,16 @@ def test_a_saved_run_with_helpers_still_loads():
     assert run.replies[0].calls[0].extra == {"extra_content": {"signature": "c2ln"}}
 
 
-def test_a_version_1_run_is_saved_as_it_was():
+def test_a_version_1_run_loses_nothing_when_it_is_saved_again():
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(holds(new[key], old[key]) for key in old.keys() - {"version"})
+        if isinstance(old, list):
+            return all(holds(*pair) for pair in zip(new, old, strict=True))
+        return new == old
+
     text = (V1 / "run.json").read_text(encoding="utf-8")
-    assert json.loads(Run.from_json(text).to_json()) == json.loads(text)
+    assert holds(json.loads(Run.from_json(text).to_json()), json.loads(text))
 
 
 def test_a_notes_database_still_opens(tmp_path):

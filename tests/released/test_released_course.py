@@ -1,4 +1,4 @@
-"""A learner's copy of a released notebook keeps working. The files in v0.1.0/ never change.
+"""A learner's copy of a released notebook keeps working. A release's files here never change.
 
 `notebooks.jsonl` holds the code cells of each lesson and solution, with their "Try this" edits.
 `recordings.json` holds the start of the SHA-256 of each line of the shipped recordings.
@@ -14,10 +14,17 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import react_lite
 
-RELEASE = Path(__file__).parent / "v0.1.0"
-NOTEBOOKS = [json.loads(line) for line in (RELEASE / "notebooks.jsonl").read_bytes().splitlines()]
-LESSONS = [notebook for notebook in NOTEBOOKS if notebook["name"].startswith("notebooks/")]
-SOLUTIONS = [notebook for notebook in NOTEBOOKS if notebook not in LESSONS]
+HERE = Path(__file__).parent
+RELEASES = {
+    path.parent.name: [json.loads(line) for line in path.read_bytes().splitlines()]
+    for path in sorted(HERE.glob("*/notebooks.jsonl"))
+}
+LESSONS = {
+    f"{release}/{notebook['name']}": notebook
+    for release, notebooks in RELEASES.items()
+    for notebook in notebooks
+    if notebook["name"].startswith("notebooks/")
+}
 # A stepper or a score table can take a miss without raising it.
 ANNOUNCE_MISSES = """
 import react_lite
@@ -35,7 +42,7 @@ def run(sources, folder):
     return [json.dumps(cell.outputs, ensure_ascii=False) for cell in notebook.cells[1:]]
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson["name"])
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_a_released_lesson_and_its_edits_run_with_no_new_miss(lesson, tmp_path):
     sources, misses = [], []
     for cell in lesson["cells"]:
@@ -47,24 +54,22 @@ def test_a_released_lesson_and_its_edits_run_with_no_new_miss(lesson, tmp_path):
     assert [source for source, text in shown if "A request was not recorded." in text] == misses
 
 
-def test_the_released_solutions_pass_their_checks(tmp_path):
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_released_solutions_pass_their_checks(release, tmp_path):
+    solutions = [each for each in RELEASES[release] if each["name"].startswith("solutions/")]
     sources = []
-    for notebook in SOLUTIONS:
+    for notebook in solutions:
         sources += ["%reset -f", *(cell["source"] for cell in notebook["cells"])]
         for name, text in notebook.get("files", {}).items():
             (tmp_path / name).write_text(text, encoding="utf-8")
     shown = list(zip(sources, run(sources, tmp_path), strict=True))
     checks = [(source, text) for source, text in shown if ".check(" in source]
-    assert len(checks) >= len(SOLUTIONS)
+    assert len(checks) >= len(solutions)
     assert [(source, text) for source, text in checks if "✓ Passed" not in text] == []
     assert not any("A request was not recorded." in text for _, text in shown)
 
 
-@pytest.mark.parametrize(
-    ("name", "digests"),
-    json.loads((RELEASE / "recordings.json").read_bytes()).items(),
-    ids=["1.7B", "360M"],
-)
-def test_no_released_recording_has_changed_or_gone(name, digests):
-    lines = (Path(react_lite.__file__).parent / "recordings" / name).read_bytes().splitlines()
-    assert not set(digests.split()) - {sha256(line).hexdigest()[:10] for line in lines}
+def test_no_released_recording_has_changed_or_gone():
+    for name, digests in json.loads((HERE / "v0.2.0/recordings.json").read_bytes()).items():
+        lines = (Path(react_lite.__file__).parent / "recordings" / name).read_bytes().splitlines()
+        assert not set(digests.split()) - {sha256(line).hexdigest()[:10] for line in lines}
