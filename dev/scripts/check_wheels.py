@@ -6,7 +6,10 @@ from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FILES = ["requirements.txt", *(f"dev/requirements/{name}.txt" for name in ("labs", "local", "search"))]
+FILES = [
+    "requirements.txt",
+    *(f"dev/requirements/{name}.txt" for name in ("labs", "local", "search")),
+]
 COMPUTERS = [
     "x86_64-pc-windows-msvc",
     "aarch64-pc-windows-msvc",
