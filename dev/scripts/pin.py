@@ -10,7 +10,7 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-COMPILE = "-m uv pip compile - --no-header --no-annotate --quiet"
+COMPILE = "-m uv pip compile - --no-header --no-annotate --quiet --no-python-downloads"
 ANYWHERE = "--universal --python-version 3.11"
 IN_A_BROWSER = (  # jedi is 5 MB, and the other two are for JupyterLab's own side
     "--python-version 3.14 --python-platform wasm32-pyodide2024 --no-emit-package jedi "
@@ -27,10 +27,9 @@ PINNED_TWICE = [
 # Later releases of these need a compiler on an Intel Mac, or on Windows for ARM.
 HELD_BACK = ["argon2-cffi-bindings<26", "nbconvert<7.18"]
 INTEL_MAC = "sys_platform == 'darwin' and platform_machine == 'x86_64'"
-SEARCH_ON_EACH_MAC = [
-    f"onnxruntime<1.24 ; {INTEL_MAC}",
-    "onnxruntime>=1.30 ; sys_platform != 'darwin' or platform_machine != 'x86_64'",
-]
+ELSEWHERE = "sys_platform != 'darwin' or platform_machine != 'x86_64'"
+SEARCH_ON_EACH_MAC = [f"onnxruntime<1.24 ; {INTEL_MAC}", f"onnxruntime>=1.30 ; {ELSEWHERE}"]
+LABS_ON_EACH_MAC = [f"cryptography<49 ; {INTEL_MAC}", f"cryptography>=51 ; {ELSEWHERE}"]
 BUILDING = ["editables", "hatchling>=1.27"]  # course.py installs the package with these
 FOR_THE_BROWSER = ["anywidget", "ipython", "ipywidgets", "micropip"]
 FOR_BENCHMARKS = ["psutil", "pydantic-ai-slim[openai]", "smolagents[openai]"]
@@ -50,7 +49,7 @@ def main(flags: list[str]) -> None:
     pin("requirements.txt", package + extras["course"] + BUILDING + PINNED_TWICE + HELD_BACK, flags)
     on_top = [*flags, "--constraint", "requirements.txt"]  # one version of each package
     labs = extras["langchain"] + extras["mcp"] + extras["sandbox"]
-    pin("dev/requirements/labs.txt", labs, on_top)
+    pin("dev/requirements/labs.txt", labs + LABS_ON_EACH_MAC, on_top)
     pin("dev/requirements/search.txt", extras["search"] + SEARCH_ON_EACH_MAC, on_top)
     for name in ("local", "site", "test", "lint"):
         pin(f"dev/requirements/{name}.txt", extras[name], on_top)
