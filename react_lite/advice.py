@@ -1,11 +1,12 @@
 """Advice that works where it is shown: in a notebook, in a clone, or after `pip install`."""
 
-import os
 import shutil
 import sys
 from pathlib import Path
 
-FORM = "the form in Start here (react_lite.widgets.GoLive)"
+from .i18n import tr
+
+FORM = tr("the form in Start here (react_lite.widgets.GoLive)")
 
 
 def in_notebook() -> bool:
@@ -22,17 +23,17 @@ def launcher() -> Path | None:
 def command(words: str) -> str:
     """A `react-lite` command, as this user has to type it. A clone puts nothing on the PATH."""
     if path := launcher():
-        return f"python {quoted('course.py' if path.parent == Path.cwd() else path)} {words}"
-    if shutil.which("react-lite"):
-        return f"react-lite {words}"
-    return f"{quoted(sys.executable)} -m react_lite {words}"
+        return f"python {_quoted('course.py' if path.parent == Path.cwd() else str(path))} {words}"
+    by_python = f"{_quoted(sys.executable)} -m react_lite"
+    return f"{'react-lite' if shutil.which('react-lite') else by_python} {words}"
 
 
-def quoted(path: str | os.PathLike[str]) -> str:
-    return f'"{path}"' if " " in os.fspath(path) else os.fspath(path)
+def _quoted(path: str) -> str:
+    return f'"{path}"' if " " in path else path
 
 
 def how_to_get(model: str) -> str:
-    if in_notebook():
-        return f'Choose "This computer" in {FORM}, and get {model}.'
-    return f"Get it with: {command(f'model {model}')}"
+    """The way to a real reply, from the model of this name on this computer."""
+    chosen = tr('choose "This computer" in {form}.').format(form=FORM)
+    typed = command(f"model {model}") + "\n     (or set REACT_LITE_PROVIDER and its key)"
+    return tr("Get a real reply with no key: ") + (chosen if in_notebook() else typed)

@@ -8,8 +8,8 @@ from solvers import OPTIONS, SOLVERS
 
 from react_lite import ModelError, connect
 from react_lite.events import Usage
+from react_lite.models import Sent, watching
 from react_lite.models.client import ChatModel
-from react_lite.models.watching import Sent, watching
 from react_lite.models.wire import text_of
 from react_lite.printing import inert
 

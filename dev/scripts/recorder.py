@@ -1,6 +1,6 @@
 """What record.py adds to each kernel, so that the package needs to know nothing of authors."""
 
-from react_lite.models import connection
+from react_lite.models import client
 from react_lite.models.providers import LOCAL
 from react_lite.models.recordings import Recordings, request_key
 from react_lite.models.settings import Endpoint
@@ -17,7 +17,7 @@ def record_misses() -> None:
         local = Endpoint(LOCAL, "", sources.recordings.model, "", "")
         return Sources(sources.recordings, local, record=True)
 
-    connection.choose_sources = choose
+    client.choose_sources = choose
 
 
 def log_lookups(log: str) -> None:

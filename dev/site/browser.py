@@ -36,9 +36,8 @@ def adapt() -> None:
         "threading.Timer.run": lambda timer: timer.function(),
         "httpx2_jsfetch.can_run_sync": lambda: False,  # or a click could run inside a request
         "react_lite.waiting._lasting_loop": _no_async_tools,
-        "react_lite.models.live._certificates": lambda: True,  # the browser has its own
-        "react_lite.models.live.Server._unreachable": _blocked,
-        "react_lite.models.misses._way_to_a_model": _way_to_a_model,
+        "react_lite.models.live.unreachable": _blocked,
+        "react_lite.models.misses.how_to_get": _way_to_a_model,
         "react_lite.course.practice.server.serving": _serving,
     }
     for target, replacement in replacements.items():
@@ -68,13 +67,13 @@ def _way_to_a_model(model: str) -> str:
     return tr('Get a real reply: choose "A provider" in {form}.').format(form=FORM)
 
 
-def _blocked(server: Any, failure: Exception) -> ModelError:
+def _blocked(endpoint: Any, cause: str) -> ModelError:
     words = tr(
         "The browser could not reach {host}, or blocked the request. A provider must accept "
         "requests from web pages (CORS), and not all do. Check the address and the network, "
         "choose another provider, or install the course."
     )
-    return ModelError(words.format(host=server.endpoint.host), "unreachable")
+    return ModelError(words.format(host=endpoint.host), "unreachable")
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from dotenv.parser import parse_stream
 from ..advice import command
 from ..models import ModelError, connect, local
 from ..models.hiding import hide_keys
-from ..models.providers import LOCAL, PROVIDERS, RETIRED_MODELS
+from ..models.providers import LOCAL, PROVIDERS, RETIRED
 from ..models.settings import find_env_file, is_offline, read_env_file, read_settings
 from ..models.sources import choose_sources
 from .screen import say
@@ -109,8 +109,8 @@ def check_model(settings: Mapping[str, str], send_request: bool) -> Iterator[str
             yield f"{name} is set, but no provider is. To go live: {cure}"
     elif endpoint and endpoint.provider is LOCAL and endpoint.model not in local.installed():
         yield local.not_here(endpoint.model)
-    elif endpoint and not endpoint.is_loopback and (current := RETIRED_MODELS.get(endpoint.model)):
-        yield f"The model {endpoint.model} is retired. Set REACT_LITE_MODEL={current}"
+    elif endpoint and endpoint.provider.hosted and RETIRED.fullmatch(endpoint.model):
+        yield f"{endpoint.model} is retired. Set REACT_LITE_MODEL={endpoint.provider.model}"
     if send_request and not endpoint:
         yield "--live needs a provider, and none is set."
     elif send_request:

@@ -1,10 +1,10 @@
 """Models: a provider, recordings of one, or a script. Importing this does not import openai."""
 
-from .base import Model, OnToken
-from .connection import connect, has_provider
+from .base import Model, OnToken, Sent, watching
+from .client import connect
 from .errors import ModelError, RecordingMiss
 from .scripted import ScriptedModel
-from .watching import Sent, watching
+from .sources import has_provider
 
 __all__ = [
     "Model",

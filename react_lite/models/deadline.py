@@ -3,66 +3,46 @@
 import queue
 import threading
 import time
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Callable, Generator
+from contextlib import suppress
 from contextvars import ContextVar
-from typing import Any, TypeVar
 
-T = TypeVar("T")
+from .base import Json
 
+Emit = Callable[[Json], None]
 # Async code sets this event when the task that wants the reply is cancelled.
 cancelled = ContextVar("cancelled", default=threading.Event())  # noqa: B039 (never set)
+# Work that runs `within` a deadline calls this for the seconds left, or for its TimeoutError.
+clock: ContextVar[Callable[[], float]] = ContextVar("clock")
 
 
-class Deadline:
-    """The time left for some work. It also runs out when the caller leaves, as on Ctrl-C."""
+def within(seconds: float, work: Callable[[Emit], None]) -> Generator[Json, None, None]:
+    """Yield what the work emits, or raise TimeoutError in time, however long the work blocks."""
+    end, given_up = time.monotonic() + seconds, cancelled.get()
+    inbox: queue.SimpleQueue[Json | BaseException | None] = queue.SimpleQueue()
 
-    def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
-        self._abandoned = threading.Event()
-        self._cancelled = cancelled.get()
-
-    @property
-    def left(self) -> float:
-        if self._abandoned.is_set() or self._cancelled.is_set():
-            return 0
-        return max(0, self._end - time.monotonic())
-
-    def check(self) -> None:
-        if not self.left:
+    def seconds_left() -> float:
+        if given_up.is_set() or (left := end - time.monotonic()) <= 0:
             raise TimeoutError
+        return left
 
-    def sleep(self, seconds: float) -> None:
-        self._abandoned.wait(seconds)
-
-    def watch(self, items: Generator[T, None, None]) -> Generator[T, None, None]:
-        """Yield the items, or raise TimeoutError in time, however long one of them blocks.
-
-        They are made in a thread of their own, which ends at its next call to `check`.
-        """
-        inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-
-        def pump() -> None:
-            try:
-                with closing(items):
-                    for item in items:
-                        inbox.put(("item", item))
-                inbox.put(("end", None))
-            except BaseException as error:
-                inbox.put(("error", error))
-
+    def run() -> None:
+        clock.set(seconds_left)
         try:
-            threading.Thread(target=pump, name="react-lite request", daemon=True).start()
-            while True:
-                try:
-                    kind, value = inbox.get(timeout=min(self.left, 0.2))  # for Ctrl-C on Windows
-                except queue.Empty:
-                    self.check()
-                    continue
-                if kind == "end":
+            work(inbox.put)
+            inbox.put(None)
+        except BaseException as error:
+            inbox.put(error)
+
+    try:
+        threading.Thread(target=run, name="react-lite request", daemon=True).start()
+        while True:
+            with suppress(queue.Empty):  # in short waits, or Windows would not see Ctrl-C
+                item = inbox.get(timeout=0 if inbox.qsize() else min(seconds_left(), 0.2))
+                if item is None:
                     return
-                if kind == "error":
-                    raise value
-                yield value
-        finally:
-            self._abandoned.set()
+                if isinstance(item, BaseException):
+                    raise item
+                yield item
+    finally:
+        end = 0  # the caller has left, so the work stops too

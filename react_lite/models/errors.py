@@ -4,21 +4,10 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from ..advice import FORM
+from ..i18n import tr
 
-Kind = Literal[
-    "key",
-    "balance",
-    "rate_limit",
-    "unknown_model",
-    "context",
-    "unreachable",
-    "timeout",
-    "server",
-    "filtered",
-    "request",
-    "settings",
-    "miss",
-]
+Refusal = Literal["key", "balance", "rate_limit", "unknown_model", "context", "filtered", "request"]
+Kind = Refusal | Literal["unreachable", "timeout", "server", "settings", "miss"]
 
 
 class ModelError(Exception):
@@ -31,9 +20,8 @@ class ModelError(Exception):
     def _render_traceback_(self) -> list[str]:
         """Jupyter shows this in place of a stack, which would not hold the cause."""
         lines = [f"{type(self).__name__}: {self}"]
-        if self.kind not in ("miss", "context"):
-            lines.append(f"To change the key, the model or where replies come from, use {FORM}.")
-        return lines
+        hint = tr("To change the key, the model or where replies come from, use {form}.")
+        return lines if self.kind in ("miss", "context") else [*lines, hint.format(form=FORM)]
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text("\n".join(self._render_traceback_()))
@@ -45,4 +33,4 @@ class RecordingMiss(ModelError):
     def __init__(self, message: str, ways: Sequence[str] = ()) -> None:
         self.explanation, self.ways = message, list(ways)
         steps = "".join(f"\n  {number}. {way}" for number, way in enumerate(ways, 1))
-        super().__init__(f"{message}\n\nYou can:{steps}" if ways else message, "miss")
+        super().__init__(f"{message}\n\n{tr('You can:')}{steps}" if ways else message, "miss")

@@ -1,136 +1,86 @@
 """Explain a recording miss: what differs from the nearest recording, and the ways on."""
 
 import difflib
-import json
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
-from ..advice import FORM, command, in_notebook
+from ..advice import how_to_get, in_notebook
+from ..i18n import tr
 from ..printing import printable
 from .base import Json
 from .errors import RecordingMiss
-from .local import installed
 from .recordings import SHIPPED, Recordings, deciding_part
-from .settings import is_offline
+from .wire import text_of
 
-SHOWN_LINES, SHOWN_WIDTH, SHOWN_QUESTIONS = 8, 110, 3
-QUESTION = "Question: "
+WIDTH, QUESTION = 110, "Question: "
 
 
 def explain_miss(request: Json, recordings: Recordings) -> RecordingMiss:
-    recorded = [line["request"] for line in list(recordings.lines.values())]
     if recordings.path.parent == SHIPPED.resolve():
-        opening = (
-            f"No provider is set here, so replies come from recordings of {recordings.model}, "
+        opening = tr(
+            "No provider is set here, so replies come from recordings of {model}, "
             "and this request was never recorded."
-        )
-        ways = [_way_to_a_model(recordings.model)]
+        ).format(model=recordings.model)
+        ways = [how_to_get(recordings.model)]
     else:
-        opening = f"{recordings.path.name} holds no recording of this request."
-        ways = ["Record it: connect to a provider with record= in place of replay=."]
+        opening = tr("{file} holds no recording of this request.").format(file=recordings.path.name)
+        ways = [tr("Record it: connect to a provider with record= in place of replay=.")]
+    mine, recorded = _as_lines(request), [line["request"] for line in recordings.lines.values()]
     if questions := _other_questions(request, recorded):
-        listed = "".join(f"\n       {printable(question)}" for question in questions)
-        ways.append(f"Ask a question that is recorded with this same prompt:{listed}")
-    if in_notebook():
-        ways.append("Undo the edit, and run the cells again from there.")
-    elif not questions:
-        ways.append("If you changed the prompt or a tool, undo the edit.")
-    return RecordingMiss("\n".join([opening, *_difference(request, recorded)]), ways)
-
-
-def _way_to_a_model(model: str) -> str:
-    if in_notebook():
-        return f'Get a real reply with no key: choose "This computer" in {FORM}.'
-    if model in installed() and not is_offline():
-        return "Use the model on this computer: set REACT_LITE_PROVIDER=local."
-    get = command(f"model {model}")
-    return f"Get a real reply with no key: {get}\n     (or set REACT_LITE_PROVIDER and its key)"
+        listed = "".join(f"\n       {printable(question)}" for question in questions[:3])
+        ways.append(tr("Ask a question that is recorded with this same prompt:") + listed)
+    undo = tr("Undo the edit, and run the cells again from there.")
+    ways.append(undo if in_notebook() else "If you changed the prompt or a tool, undo the edit.")
+    nearest = min(map(_as_lines, recorded), key=lambda lines: _distance(mine, lines), default=mine)
+    if changes := "".join([*_changes(nearest, mine)][:8]):
+        opening += "\n\n" + tr("The nearest recording (-) and your request (+):") + changes
+    return RecordingMiss(opening, ways)
 
 
 def _other_questions(request: Json, recorded: list[Json]) -> list[str]:
     """Questions that would make this very request a recorded one, the most alike first."""
-    mine, earlier = _split_question(request), request.get("messages", [])[:-1]
-    if mine is None:
-        return []
-    alike = (_split_question(other) for other in recorded if other["messages"][:-1] == earlier)
-    found = [each[1] for each in alike if each and each[0] == mine[0]]
-    found = [question for question in found if len(question) < 200 and "\n" not in question]
-    pairs = _pairs(mine[1][:200])
-    return sorted(found, key=lambda question: len(pairs ^ _pairs(question)))[:SHOWN_QUESTIONS]
+    frame, mine = _split_question(request)
+    found = [question for other, question in map(_split_question, recorded) if other == frame]
+    found = [question for question in found if 0 < len(question) < 200 and "\n" not in question]
+    return sorted(found, key=lambda question: _distance([mine], [question]))
 
 
-def _split_question(request: Json) -> tuple[Json, str] | None:
-    """If the request ends in a question: the options and what leads up to it, and the question."""
+def _split_question(request: Json) -> tuple[Json, str]:
+    """The request without the question that it ends in, and that question."""
     match request.get("messages"):
         case [*earlier, {"role": "user", "content": str(text)}]:
             lead, label, question = text.rpartition(QUESTION)
             # Where questions have a label, a message without it is a result or a correction.
-            if label or not any(QUESTION in str(message) for message in earlier):
-                return deciding_part(request | {"messages": None}) | {"": lead + label}, question
-    return None
-
-
-def _difference(request: Json, recorded: list[Json]) -> list[str]:
-    if not recorded:
-        return []
-    mine = _as_lines(request)
-    nearest = _nearest(mine, [_as_lines(other) for other in recorded])
-    changes = []
-    for tag, i, j, k, m in difflib.SequenceMatcher(None, nearest, mine).get_opcodes():
-        if tag != "equal":
-            old, new = nearest[i:j], mine[k:m]
-            # Show a long line from near where the two begin to differ.
-            same = _shared_start(old[0], new[0]) if old and new else 0
-            skip = same - 30 if same > SHOWN_WIDTH - 20 else 0
-            changes += [f"  - {_clip(line, 0 if n else skip)}" for n, line in enumerate(old[:3])]
-            changes += [f"  + {_clip(line, 0 if n else skip)}" for n, line in enumerate(new[:3])]
-    if not changes:
-        return ["\nA recording has the same text, but other roles, ids or breaks between messages."]
-    return ["\nThe nearest recording (-) and your request (+):", *changes[:SHOWN_LINES]]
-
-
-def _nearest(mine: list[str], candidates: list[list[str]]) -> list[str]:
-    """The one with the fewest other lines and, among those, the fewest other letters."""
-    known = set(mine)
-    distances = [len(known.symmetric_difference(lines)) for lines in candidates]
-    fewest = min(distances)
-    closest = [lines for lines, n in zip(candidates, distances, strict=True) if n == fewest]
-    ours = _pairs(_only_in(mine, set(closest[0])))
-    return min(closest, key=lambda lines: len(ours ^ _pairs(_only_in(lines, known))))
+            if label or QUESTION not in str(earlier):
+                return deciding_part(request | {"messages": [*earlier, lead + label]}), question
+    return request, ""
 
 
 def _as_lines(request: Json) -> list[str]:
-    options = deciding_part(request | {"messages": None})
-    lines = []
-    for message in request.get("messages") or ():
-        message = message if isinstance(message, dict) else {"content": message}
-        lines += str(message.get("content") or "").split("\n")
-        lines += [_json(call) for call in message.get("tool_calls") or ()]
-    lines += [_json(tool) for tool in options.pop("tools", ())]
-    return lines + [f"{name} = {_json(value)}" for name, value in sorted(options.items())]
+    options, lines = deciding_part(request), []
+    for each in options.pop("messages", ()):
+        message = each if isinstance(each, dict) else {"content": each}
+        lines += [*text_of(message.get("content")).split("\n"), *(message.get("tool_calls") or ())]
+    lines += options.pop("tools", ())
+    return [*map(str, lines), *(f"{name} = {value!r}" for name, value in sorted(options.items()))]
 
 
-def _only_in(lines: list[str], shared: set[str]) -> str:
-    return "\n".join(line for line in lines if line not in shared)[:200]
+def _distance(mine: list[str], other: list[str]) -> tuple[int, int]:
+    """How many lines differ and, to settle a tie, how many of their letters."""
+    ours, theirs = sorted({*mine} - {*other}), sorted({*other} - {*mine})
+    # Pairs of neighbouring letters are a cheap measure of likeness, which works for Chinese too.
+    a, b = (set(pairwise("\n".join(lines)[:200])) for lines in (ours, theirs))
+    return len(ours + theirs), len(a ^ b)
 
 
-def _pairs(text: str) -> set[tuple[str, str]]:
-    """Neighbouring characters: a cheap measure of likeness, which works for Chinese too."""
-    return set(pairwise(text))
-
-
-def _shared_start(a: str, b: str) -> int:
-    differing = (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
-    return next(differing, min(len(a), len(b)))
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _clip(line: str, skip: int) -> str:
-    shown = printable(line[skip:][:SHOWN_WIDTH])
-    if len(line) > skip + SHOWN_WIDTH:
-        shown += "..."
-    elif line.endswith(" "):
-        shown += "(ends with a space)"
-    return "..." * bool(skip) + shown
+def _changes(nearest: list[str], mine: list[str]) -> Iterator[str]:
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, nearest, mine).get_opcodes():
+        old, new = (nearest[i:j][:3], mine[k:m][:3]) if tag != "equal" else ([], [])
+        letters = zip(old[0], new[0], strict=False) if old and new else ()
+        same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], letters))
+        for sign, lines in (("-", old), ("+", new)):
+            for number, line in enumerate(lines):
+                # A long line is shown from near where the two part.
+                shown = f"...{line[same - 30 :]}" if same > WIDTH - 20 and not number else line
+                end = tr("(ends with a space)") if line.endswith(" ") else ""
+                yield f"\n  {sign} {printable(shown[:WIDTH])}{'...' if shown[WIDTH:] else end}"

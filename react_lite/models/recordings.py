@@ -1,4 +1,4 @@
-"""A file of requests, each with what a real model replied. See docs/recordings.md."""
+"""A file of requests, each with what a real model replied. docs/providers.md has the format."""
 
 import codecs
 import datetime
@@ -6,21 +6,18 @@ import hashlib
 import json
 import os
 import tempfile
-import threading
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..files import write_whole
+from . import wire
 from .base import Json
 from .hiding import hide_keys
-from .history import with_echoes
-from .wire import is_completion
 
-VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "recordings"
 DEFAULT_MODEL = "SmolLM2-1.7B-Instruct"
-OPENING = b'{"version":'  # how each line begins
 DELIVERY = {"model", "stream", "stream_options", "user", "metadata", "store"}
 
 
@@ -28,8 +25,8 @@ def deciding_part(request: Json) -> Json:
     """What decides the reply. The model is left out too, since a file holds only one."""
     return {
         name: int(value) if isinstance(value, float) and value.is_integer() else value
-        for name, value in with_echoes(request, False).items()
-        if name not in DELIVERY and value is not None and value != []
+        for name, value in wire.each_part(request, wire.without_echo).items()
+        if name not in DELIVERY and value not in (None, [])
     }
 
 
@@ -38,126 +35,68 @@ def request_key(request: Json) -> str:
 
 
 class Recordings:
-    """One model's recordings. Several processes may add to the file at once."""
+    """One model's recordings. Several threads or processes may add to the file at once."""
 
     def __init__(self, path: str | os.PathLike[str], model: str | None = None) -> None:
-        self.path = Path(path).resolve()
-        self.model = model or ""
+        self.path, self.model = Path(path).resolve(), model or ""
         self.lines: dict[str, Json] = {}
-        self._offset = self._count = 0  # the bytes and the lines that have been read
-        self._last_read = b""
-        self._reading = threading.Lock()
+        self._size = 0  # of the file, when it held just these lines
         self._catch_up()
 
     def find(self, request: Json) -> Json | None:
         key = request_key(request)
-        if key not in self.lines:
-            self._catch_up()
-        line = self.lines.get(key)
-        return line["response"] if line else None
+        return (self.lines.get(key) or self._catch_up().get(key, {})).get("response")
 
     def add(self, request: Json, response: Json, model: str) -> None:
-        line = {
-            "version": VERSION,
-            "date": datetime.date.today().isoformat(),
-            "model": model,
-            "request": request,
-            "response": response,
-        }
-        content = json.dumps(line, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+        head = {"version": 1, "date": datetime.date.today().isoformat(), "model": model}
+        line = json.dumps(head | {"request": request, "response": response}, ensure_ascii=False)
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self.lock(), self.path.open("a+b") as file:
-            self._catch_up()
-            self._check_model(model, str(self.path))
-            if request_key(request) in self.lines:
-                return
-            file.seek(self._offset)
-            if _is_torn(tail := file.read()):
-                file.truncate(self._offset)
-            elif tail.removeprefix(codecs.BOM_UTF8):
-                file.write(b"\n")  # an editor left the last line without its ending
-            file.write(content)
+        with self.lock():
+            lines, key = self._catch_up(), request_key(request)
+            self.check_model(model)
+            if key not in lines:
+                old = self.path.read_bytes().rstrip() + b"\n" if lines else b""
+                write_whole(self.path, new := old + line.encode(errors="backslashreplace") + b"\n")
+                self.lines, self._size = lines | {key: json.loads(line)}, len(new)
 
     def shared_options(self) -> Json:
         """The settings, such as temperature, that every request in the file was made with."""
-        first, *others = [deciding_part(line["request"]) for line in self.lines.values()] or [{}]
-        return {
-            name: value
-            for name, value in first.items()
-            if name not in ("messages", "tools", "stop")
-            and all(other.get(name) == value for other in others)
-        }
+        others = dict.fromkeys(["messages", "tools", "stop"])
+        each = [deciding_part(line["request"] | others) for line in self.lines.values()] or [{}]
+        return {name: v for name, v in each[0].items() if all(e.get(name) == v for e in each)}
 
     def lock(self) -> AbstractContextManager[Any]:
         from filelock import FileLock
 
-        # Kept out of the user's folder, where it would be litter.
         digest = hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
-        return FileLock(Path(tempfile.gettempdir(), f"react-lite-{digest}.lock"))
+        return FileLock(Path(tempfile.gettempdir(), f"react-lite-{digest}.lock"))  # not to litter
 
-    def _catch_up(self) -> None:
-        """Read the lines that were added since the last look."""
-        if not self.path.exists():
-            return
-        with self._reading, self.path.open("rb") as file:
-            file.seek(self._offset - len(self._last_read))
-            if file.read(len(self._last_read)) != self._last_read:  # the file was written anew
-                self.lines, self._offset, self._count, self._last_read = {}, 0, 0, b""
-                file.seek(0)
-            for raw in file:
-                if raw.removeprefix(codecs.BOM_UTF8).strip() and not _is_torn(raw):
-                    where = f"{self.path}, line {self._count + 1}"
-                    line = _parse(raw, where)
-                    self._check_model(line["model"], where)
-                    self.lines.setdefault(request_key(line["request"]), line)
-                if not raw.endswith(b"\n"):
-                    break  # its writer may not have finished
-                self._offset += len(raw)
-                self._count += 1
-                self._last_read = raw if raw.strip() else self._last_read + raw
+    def _catch_up(self) -> dict[str, Json]:
+        """The lines by key. The file is read again if someone else has written to it."""
+        if (self.path.stat().st_size if self.path.exists() else 0) == self._size:
+            return self.lines
+        content, lines = self.path.read_bytes() if self.path.exists() else b"", dict[str, Json]()
+        for number, row in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+            if row.strip():
+                line = _parse(row, f"{self.path}, line {number}")
+                self.check_model(line["model"])
+                lines.setdefault(request_key(line["request"]), line)
+        self.lines, self._size = lines, len(content)
+        return lines
 
-    def _check_model(self, model: str, where: str) -> None:
+    def check_model(self, model: str) -> None:
         self.model = self.model or model
         if model != self.model:
-            raise ValueError(
-                f"{where}: the replies of {model!r} and {self.model!r} cannot mix. "
-                "A file holds one model: use another file."
-            )
+            raise ValueError(f"{self.path}: {model!r} and {self.model!r} each need their own file.")
 
 
-def _parse(raw: bytes, where: str) -> Json:
-    try:
-        line = json.loads(raw.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise ValueError(f"{where} is not UTF-8. Save the file again as UTF-8.") from None
-    except (ValueError, RecursionError):
-        line = None
-    match line:
-        case {"version": int(version)} if version > VERSION:
-            raise ValueError(f"{where} has format version {version}. Upgrade react_lite.")
-        case {
-            "version": int(),
-            "model": str(),
-            "request": {"messages": list()},
-            "response": dict(response),
-        } if is_completion(response):
-            return dict(line)
-    raise ValueError(
-        f"{where} is damaged: it is not one JSON object with a version, a model, a request "
-        "and a response. Delete that line, or restore the file."
-    )
-
-
-def _is_torn(raw: bytes) -> bool:
-    """Whether this is a last line that a crash left half written. Only that is ever cut off."""
-    written = raw.removeprefix(codecs.BOM_UTF8).rstrip(b"\0")  # a power cut can leave zeros
-    if not raw or raw.endswith(b"\n") or not OPENING.startswith(written[: len(OPENING)]):
-        return False
-    try:
-        json.JSONDecoder().raw_decode(written.decode(errors="replace"))
-    except (ValueError, RecursionError):
-        return True
-    return False
+def _parse(row: bytes, where: str) -> Json:
+    with suppress(*wire.MISSHAPEN):
+        line: Json = json.loads(row.decode())
+        wire.tidy(line["response"])
+        if line["version"] == 1 and line["model"] and line["request"]["messages"]:
+            return line
+    raise ValueError(f"{where} is not a version 1 recording in UTF-8. Delete or restore that line.")
 
 
 def shipped_models() -> list[str]:

@@ -1,12 +1,14 @@
 """Which server to ask and with which key, from arguments, the environment and `.env`."""
 
-import ipaddress
 import os
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from ..i18n import tr
 from .errors import ModelError
 from .hiding import hide_keys, is_key
 from .providers import GENERAL_KEY, LOCAL, Provider, find_provider, provider_at, provider_key
@@ -26,11 +28,7 @@ class Endpoint:
     def is_loopback(self) -> bool:
         # The local model has no address until its server has started.
         host = "localhost" if self.provider is LOCAL else urlsplit(self.base_url).hostname or ""
-        try:
-            address = ipaddress.ip_address(host)
-        except ValueError:
-            return host == "localhost"
-        return address.is_loopback or address.is_unspecified
+        return re.fullmatch(r"localhost|127(\.\d+){3}|0\.0\.0\.0|::1?", host) is not None
 
     @property
     def host(self) -> str:
@@ -47,11 +45,6 @@ def is_offline() -> bool:
     return os.environ.get("REACT_LITE_OFFLINE", "") not in ("", "0")
 
 
-def wants_recordings_only(provider: str | None, settings: Mapping[str, str]) -> bool:
-    name = provider or settings.get("REACT_LITE_PROVIDER", "")
-    return is_offline() or provider_key(name) == RECORDINGS_ONLY
-
-
 def find_env_file(start: Path | None = None) -> Path | None:
     start = start or Path.cwd()
     folders = (start, *start.parents)
@@ -66,7 +59,8 @@ def read_env_file(path: Path | None) -> dict[str, str]:
     try:
         values = dotenv_values(path, encoding="utf-8-sig", interpolate=False)
     except UnicodeDecodeError:
-        raise ModelError(f"{path} is not UTF-8. Save it again as UTF-8.", "settings") from None
+        refusal = tr("{path} is not UTF-8. Save it again as UTF-8.").format(path=path)
+        raise ModelError(refusal, "settings") from None
     return {name: value.strip() for name, value in values.items() if value and value.strip()}
 
 
@@ -101,21 +95,17 @@ def find_endpoint(
         provider, url = set_provider, set_url
     if not (provider or url) or provider_key(provider or "") == RECORDINGS_ONLY:
         return None
-    if provider_key(provider or "") == LOCAL.name:
-        model = model or (settings.get("REACT_LITE_MODEL") if described else None)
-        return _checked(Endpoint(LOCAL, "", model or "", "", ""))
-    if url:
-        check_url(url)
+    is_local = provider_key(provider or "") == LOCAL.name
+    if described or not (set_provider or set_url or is_local):
+        model = model or settings.get("REACT_LITE_MODEL")
+    if is_local:
+        return _checked(Endpoint(LOCAL, "", model or "", "", GENERAL_KEY))
+    check_url(url := url or find_provider(provider or "").base_url)
     preset = find_provider(provider) if provider else provider_at(url)
-    url = url or preset.base_url
-
     variable = preset.key_variable_at(url)
     own_key = settings.get(variable) if variable != GENERAL_KEY else None
-    general_key = settings.get(GENERAL_KEY) if described else None
-    key = (api_key or own_key or general_key or "").strip()
-    if described or not (set_provider or set_url):
-        model = model or settings.get("REACT_LITE_MODEL")
-    return _checked(Endpoint(preset, url, model or preset.model, key, variable))
+    key = api_key or own_key or (described and settings.get(GENERAL_KEY)) or ""
+    return _checked(Endpoint(preset, url, model or preset.model, key.strip(), variable))
 
 
 def trim_url(url: str | None) -> str:
@@ -123,44 +113,25 @@ def trim_url(url: str | None) -> str:
 
 
 def check_url(url: str) -> None:
-    """The messages leave the URL out, since it can hold a password."""
-    try:
+    """The message leaves the URL out, since it can hold a password."""
+    with suppress(ValueError):
         address = urlsplit(url)
-        is_sound = address.scheme in ("http", "https") and address.hostname and address.port != 0
-    except ValueError:
-        is_sound = False
-    if not is_sound:
-        raise ValueError(
-            "The base URL must begin with http:// or https://, and name a host. "
-            "A port must be a number, as in http://127.0.0.1:8080/v1."
-        )
-    if not url.isprintable() or any(mark in url for mark in " ?#"):
-        raise ValueError("The base URL cannot hold a space, a ? or a #. Most end in /v1.")
+        if re.fullmatch(r"https?://[^\0- ?#]+", url) and address.hostname and address.port != 0:
+            return
+    raise ValueError(tr("The base URL must begin with http:// or https://, then host:port/path."))
 
 
 def _checked(endpoint: Endpoint) -> Endpoint:
-    provider, key = endpoint.provider, endpoint.key
+    provider, key, variable = endpoint.provider, endpoint.key, endpoint.key_variable
     if is_offline() and (endpoint.base_url == provider.base_url or not endpoint.is_loopback):
-        raise ModelError(
-            "REACT_LITE_OFFLINE is set, as it is in tests and grading, so nothing goes live.",
-            "settings",
-        )
+        raise ModelError(tr("REACT_LITE_OFFLINE is set, so nothing goes live."), "settings")
     if not key and provider.owns(endpoint.base_url):
-        raise ModelError(
-            f"{provider.name} needs an API key. Set {endpoint.key_variable} in the environment "
-            "or in a file named .env.",
-            "key",
-        )
-    if not (key.isascii() and key.isprintable()) or " " in key:
-        raise ModelError(
-            "The API key holds a space or a character that is not ASCII, such as a Chinese "
-            f"quotation mark. Copy it again into {endpoint.key_variable}.",
-            "key",
-        )
+        missing = tr("{name} needs an API key. Set {variable} in the environment or in .env.")
+        raise ModelError(missing.format(name=provider.name, variable=variable), "key")
+    if not re.fullmatch("[!-~]*", key):
+        damaged = tr("The API key holds a space or is not ASCII. Copy it again into {variable}.")
+        raise ModelError(damaged.format(variable=variable), "key")
     if is_key(endpoint.model, key):
-        raise ModelError(
-            "The model's name looks like an API key, so nothing was sent. Check model= and "
-            f"REACT_LITE_MODEL. A key belongs in {endpoint.key_variable or GENERAL_KEY}.",
-            "settings",
-        )
+        misplaced = tr("The model's name looks like an API key. A key belongs in {variable}.")
+        raise ModelError(misplaced.format(variable=variable), "settings")
     return endpoint

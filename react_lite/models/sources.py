@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from .errors import ModelError
-from .local import NAMES, full_name, installed, not_here
-from .providers import LOCAL
+from .local import full_name, installed
+from .providers import LOCAL, provider_key
 from .recordings import DEFAULT_MODEL, Recordings, shipped, shipped_models
-from .settings import Endpoint, find_endpoint, wants_recordings_only
+from .settings import RECORDINGS_ONLY, Endpoint, find_endpoint, is_offline, read_settings
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,6 @@ class Sources:
     record: bool = False
     bad_settings: str = ""  # why there is no endpoint. Only a request that needs one is told.
 
-    @property
-    def model(self) -> str:
-        names = [each.model for each in (self.recordings, self.endpoint) if each]
-        return names[0]
-
 
 def choose_sources(
     read_settings: Callable[[], Mapping[str, str]],
@@ -33,32 +28,29 @@ def choose_sources(
     api_key: str | None = None,
     replay_first: bool = False,
 ) -> Sources:
-    is_shipped = model in shipped_models()
-    recorded = model if model and is_shipped else DEFAULT_MODEL
-    asked = None if replay_first and is_shipped else model
+    recorded = model if model in shipped_models() else None
     try:
-        settings = read_settings()
+        settings, asked = read_settings(), None if replay_first and recorded else model
         endpoint = find_endpoint(provider, base_url, asked, api_key, settings)
     except (ModelError, ValueError) as error:
         if provider or base_url or not replay_first:
             raise
-        return Sources(shipped(recorded), bad_settings=str(error))
+        return Sources(shipped(recorded or DEFAULT_MODEL), bad_settings=str(error))
 
-    if endpoint is not None:
-        if endpoint.provider is LOCAL:
-            endpoint = replace(endpoint, model=_local_model(endpoint.model or model))
-        return Sources(shipped(recorded) if replay_first else None, endpoint)
+    if endpoint and endpoint.provider is LOCAL:
+        name = endpoint.model or model or next(iter(installed()), DEFAULT_MODEL)
+        endpoint = replace(endpoint, model=full_name(name))
+    if endpoint:
+        return Sources(shipped(recorded or DEFAULT_MODEL) if replay_first else None, endpoint)
 
     # No provider is named: the recordings, and behind them a model on this computer.
-    here = [] if wants_recordings_only(provider, settings) else installed()
-    here = [name for name in here if model in (None, "", name)]
+    refused = provider_key(provider or settings.get("REACT_LITE_PROVIDER", "")) == RECORDINGS_ONLY
+    here = [] if refused or is_offline() else [n for n in installed() if n == (model or n)]
     local = Endpoint(LOCAL, "", here[0], "", "") if here else None
-    if model and not is_shipped and local:
-        return Sources(endpoint=local)
-    if model and not is_shipped and model in NAMES:
-        raise ValueError(not_here(model))
     return Sources(shipped(model or DEFAULT_MODEL), local)
 
 
-def _local_model(name: str | None) -> str:
-    return full_name(name) if name else next(iter(installed()), DEFAULT_MODEL)
+def has_provider() -> bool:
+    """Whether a real model would answer what is not recorded: a provider, or one set up here."""
+    sources = choose_sources(read_settings, replay_first=True)
+    return bool(sources.endpoint or sources.bad_settings)

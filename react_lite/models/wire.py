@@ -2,19 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from typing import Any
 
 from ..events import Reply, ToolCall, Usage
 from ..printing import printable
 from .base import Json
 
-REASONING_FIELDS = ("reasoning_content", "reasoning")
-TEXT_FIELDS = ("content", "refusal", *REASONING_FIELDS)
+WHOLE, CHUNK = "chat.completion", "chat.completion.chunk"
+REASONING = ("reasoning_content", "reasoning")
+TEXTS = ("content", "refusal", *REASONING)
 # Any other field of a message or a call is the server's own, such as a signature on its thinking.
-USUAL_FIELDS = (*TEXT_FIELDS, "role", "tool_calls", "function_call", "annotations", "audio")
-USUAL_FIELDS_OF_A_CALL = ("id", "index", "type", "function")
-CUT_SHORT = {"repetition": "length"}  # vLLM ends a reply that goes round in circles
+USUAL = (*TEXTS, "role", "tool_calls", "function_call", "annotations", "audio")
+USUAL_IN_A_CALL = ("id", "index", "type", "function")
+# What reading JSON of the wrong shape raises.
+MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError)
 
 
 def tidy(completion: Json) -> Reply:
@@ -23,30 +26,18 @@ def tidy(completion: Json) -> Reply:
     message, usage = choice["message"], completion.get("usage") or {}
     reason = text_of(choice.get("finish_reason")) or "stop"
     return Reply(
-        _said(message),
+        said(message),
         tuple(map(_tidy_call, message.get("tool_calls") or ())),
-        finish_reason=CUT_SHORT.get(reason, reason),
-        reasoning={
-            name: text_of(message[name])
-            for name in REASONING_FIELDS
-            if isinstance(message.get(name), str)
-        },
+        finish_reason="length" if reason == "repetition" else reason,  # vLLM cut it short
+        reasoning={n: text_of(message[n]) for n in REASONING if isinstance(message.get(n), str)},
         usage=Usage(int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)),
         model=printable(text_of(completion.get("model"))),
         source=completion.get("source", "live"),
-        extra=_extra(message, USUAL_FIELDS),
+        extra=_extra(message, USUAL),
     )
 
 
-def is_completion(data: Json) -> bool:
-    try:
-        tidy(data)
-    except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
-        return False
-    return True
-
-
-def _said(message: Json) -> str:
+def said(message: Json) -> str:
     return text_of(message.get("content")) or text_of(message.get("refusal"))
 
 
@@ -59,99 +50,68 @@ def text_of(value: Any) -> str:
 
 def _tidy_call(call: Json) -> ToolCall:
     function = call.get("function") or {}
-    name, extra = text_of(function.get("name")), _extra(call, USUAL_FIELDS_OF_A_CALL)
-    return ToolCall(name, _arguments(function), text_of(call.get("id")), extra)
+    name, given = text_of(function.get("name")), function.get("arguments")
+    text = given if isinstance(given, str | None) else json.dumps(given, ensure_ascii=False)
+    return ToolCall(name, text_of(text), text_of(call.get("id")), _extra(call, USUAL_IN_A_CALL))
 
 
 def _extra(part: Json, usual: tuple[str, ...]) -> Json:
     return {name: value for name, value in part.items() if name not in usual and value}
 
 
+def merge(chunks: Iterable[Json], pass_on: Callable[[Json], object]) -> Json:
+    """The whole reply that a stream adds up to. The openai client joins its texts and calls."""
+    from openai.lib.streaming.chat import ChatCompletionStreamState
+    from openai.types.chat import ChatCompletionChunk
+
+    state = ChatCompletionStreamState()
+    whole: Json = {}
+    own: Json = {}  # the client would join a field that is only repeated, so it sees none of these
+    begun: list[tuple[Any, str]] = []
+    for chunk in takewhile(lambda chunk: "message" not in chunk, chunks):  # only an error has one
+        pass_on(chunk | {"object": CHUNK})
+        whole |= {name: value for name, value in chunk.items() if value is not None}
+        for choice in (chunk.get("choices") or [])[:1]:
+            delta = choice.get("delta") or {}
+            own = _joined(own, _extra(delta, USUAL))
+            usual: Json = {n: text_of(delta[n]) for n in TEXTS if delta.get(n) is not None}
+            if calls := delta.get("tool_calls"):
+                usual["tool_calls"] = [_renumbered(piece, begun) for piece in calls]
+            mended = choice | {"index": 0, "delta": usual, "logprobs": None}
+            state.handle_chunk(ChatCompletionChunk.construct(choices=[mended]))
+    choice = state.current_completion_snapshot.choices[0].model_dump(exclude_none=True)
+    choice["message"] = {"role": "assistant", "content": ""} | choice["message"] | own
+    return whole | {"object": WHOLE, "choices": [{"finish_reason": None} | choice]}
+
+
 def _joined(old: Any, new: Any) -> Any:
     """A server's own field, from two chunks. It may come in pieces, or whole in every chunk."""
     if isinstance(old, dict) and isinstance(new, dict):
         return old | {name: _joined(old.get(name), value) for name, value in new.items()}
-    if type(old) in (str, list) and type(new) is type(old) and new != old:
-        return old + new
-    return old if new is None else new
+    return old + new if type(old) in (str, list) and type(new) is type(old) and new != old else new
 
 
-def _arguments(function: Json) -> str:
-    given = function.get("arguments")
-    return text_of(
-        given if isinstance(given, str | None) else json.dumps(given, ensure_ascii=False)
-    )
-
-
-def merge(chunks: Iterable[Json]) -> Json:
-    """The whole reply that a stream of chunks adds up to."""
-    whole: Json = {}
-    texts: dict[str, list[str]] = {"content": []}
-    fragments: list[Json] = []
-    extra: Json = {}
-    finish_reason = None
-    for chunk in chunks:
-        whole |= {name: value for name, value in chunk.items() if value is not None}
-        for choice in (chunk.get("choices") or [])[:1]:
-            delta = choice.get("delta") or {}
-            for name in TEXT_FIELDS:
-                if isinstance(delta.get(name), str | list):
-                    texts.setdefault(name, []).append(text_of(delta[name]))
-            extra = _joined(extra, _extra(delta, USUAL_FIELDS))
-            fragments += delta.get("tool_calls") or []
-            finish_reason = choice.get("finish_reason") or finish_reason
-    message: Json = {"role": "assistant"} | {name: "".join(text) for name, text in texts.items()}
-    message |= extra
-    if fragments:
-        message["tool_calls"] = _merge_calls(fragments)
-    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
-    return whole | {"object": "chat.completion", "choices": [choice]}
-
-
-def _merge_calls(fragments: list[Json]) -> list[Json]:
-    calls: list[Json] = []
-    by_index: dict[int | None, Json] = {}
-    for fragment in fragments:
-        function, call_id = fragment.get("function") or {}, fragment.get("id") or ""
-        call = by_index.get(fragment.get("index"))
-        if call is None or _begins_another(call, call_id, function):
-            call = {"id": "", "type": "function", "function": {"name": "", "arguments": ""}}
-            by_index[fragment.get("index")] = call
-            calls.append(call)
-        call |= _joined(call, _extra(fragment, USUAL_FIELDS_OF_A_CALL))
-        call["id"] = call["id"] or call_id
-        call["function"]["name"] = function.get("name") or call["function"]["name"]
-        call["function"]["arguments"] += _arguments(function)
-    return calls
-
-
-def _begins_another(call: Json, call_id: str, function: Json) -> bool:
-    """Some servers give every call the same index, so a new id or a fresh start must tell."""
-    if call_id and call["id"] and call_id != call["id"]:
-        return True
-    name, so_far = function.get("name"), call["function"]
-    if not (name and so_far["name"]):
-        return False
-    restarts = so_far["arguments"].endswith("}") and _arguments(function).startswith("{")
-    return bool(restarts or name != so_far["name"])
+def _renumbered(piece: Json, begun: list[tuple[Any, str]]) -> Json:
+    """Some servers give every call one index, or none. So a name with a new id begins a call."""
+    call, index = _tidy_call(piece), piece.get("index")
+    function, opening = {"arguments": call.arguments}, {}
+    if index not in dict(begun) or (call.name and not (call.id and (index, call.id) in begun)):
+        begun.append((index, call.id))
+        function["name"], opening = call.name, {"id": call.id, "type": "function"}
+    number = max(n for n, (theirs, _) in enumerate(begun) if theirs == index)
+    return call.extra | opening | {"index": number, "function": function}
 
 
 def split(completion: Json) -> Iterator[Json]:
     """A whole reply as a stream of chunks: the reverse of `merge`."""
-    choice = completion["choices"][0]
+    choice, head = completion["choices"][0], completion | {"object": CHUNK, "usage": None}
     message = choice["message"]
-    head: Json = {
-        name: completion[name] for name in ("id", "created", "model") if name in completion
-    }
-    head["object"] = "chat.completion.chunk"
-    deltas: list[Json] = [{"role": "assistant", "content": "", **_extra(message, USUAL_FIELDS)}]
-    deltas += [{name: message[name]} for name in REASONING_FIELDS if name in message]
-    deltas += [{"content": piece} for piece in pieces(_said(message))]
-    for index, call in enumerate(message.get("tool_calls") or ()):
-        deltas.append({"tool_calls": [call | {"index": index}]})
-    for delta in deltas:
+    calls = [call | {"index": index} for index, call in enumerate(message.get("tool_calls") or ())]
+    opening = message | {"content": "", "refusal": None, "tool_calls": None}
+    for delta in (opening, *({"content": piece} for piece in pieces(said(message)))):
         yield head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
-    last: Json = {"index": 0, "delta": {}, "finish_reason": choice.get("finish_reason") or "stop"}
+    reason = choice.get("finish_reason") or "stop"
+    last = {"index": 0, "delta": {"tool_calls": calls or None}, "finish_reason": reason}
     yield head | {"choices": [last], "usage": completion.get("usage")}
 
 
@@ -160,8 +120,13 @@ def pieces(text: str) -> list[str]:
     return re.findall(r"\s*+(?:[!-~]++|\S)|\s++", text)
 
 
-def new_text(chunk: Json) -> str:
-    match chunk:
-        case {"choices": [{"delta": dict(delta)}, *_]}:
-            return _said(delta)
-    return ""
+def each_part(holder: Json, change: Callable[[Json], Json], field: str = "messages") -> Json:
+    """A request with every message and every call changed. Nonsense is for the server to refuse."""
+    if not (isinstance(parts := holder.get(field), list) and all(type(p) is dict for p in parts)):
+        return holder
+    return holder | {field: [change(each_part(part, change, "tool_calls")) for part in parts]}
+
+
+def without_echo(part: Json) -> Json:
+    """`echo` holds the fields that a server added to a message or a call, and expects back."""
+    return {name: value for name, value in part.items() if name != "echo"}

@@ -60,7 +60,7 @@ def test_a_file_from_a_windows_editor_reads_like_a_clean_one(doctor):
         ("REACT_LITE_PROVIDER=acme", "Unknown provider 'acme'"),
         (f"\n\nDEEPSEEK_API_KEY：{KEY}", "Line 3 of"),
         (f'# A comment\nDEEPSEEK_API_KEY="{KEY}', "Line 2 of"),
-        (f"REACT_LITE_PROVIDER=deepseek\nDEEPSEEK_API_KEY=“{KEY}”", "Chinese quotation mark"),
+        (f"REACT_LITE_PROVIDER=deepseek\nDEEPSEEK_API_KEY=“{KEY}”", "not ASCII"),
         (CLEAN + "REACT_LITE_PROVIDER=ollama", "a second time"),
         (CLEAN + "REACT_LITE_MODEL=deepseek-chat", "is retired"),
         (f"REACT_LITE_PROVIDER={KEY}\nDEEPSEEK_API_KEY={KEY}", "Unknown provider '[key]'"),

@@ -298,17 +298,17 @@ def test_threads_that_share_a_memory_lose_no_turn():
 
 
 def test_runs_that_start_together_share_one_connection_pool(monkeypatch):
-    opened, connect_once = [], Server._connect
+    opened, connect_once = [], Server.__init__
 
-    def slowly(server):
+    def slowly(server, *arguments):
         opened.append(server)
         time.sleep(0.05)  # long enough for the others to arrive
-        return connect_once(server)
+        return connect_once(server, *arguments)
 
     async def all_at_once(agent):
         await asyncio.gather(*(agent.arun("Well?") for _ in range(4)))
 
-    monkeypatch.setattr(Server, "_connect", slowly)
+    monkeypatch.setattr(Server, "__init__", slowly)
     with MockServer(*["Final Answer: 1"] * 4) as server:
         asyncio.run(all_at_once(Agent(connect(base_url=server.url, model="scripted"))))
     assert len(opened) == 1

@@ -1,18 +1,23 @@
 import os
 import socket
+import threading
+import time
 from contextlib import ExitStack
 
 import pytest
 
 from react_lite import connect
-from react_lite.models import misses, recordings, retries
+from react_lite.models import misses, recordings
 from tests.mock_server import MockServer
 from tests.models.asking import ask
 
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No setting of this machine's is seen, and no connection can leave it."""
+    """No setting of this machine's is seen, and no connection can leave it.
+
+    Waits between retries are skipped, and listed in what this returns.
+    """
     for name in list(os.environ):
         if name.upper().endswith(("_PROXY", "_API_KEY")) or name.startswith("REACT_LITE_"):
             monkeypatch.delenv(name)
@@ -20,7 +25,6 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("REACT_LITE_OFFLINE", "1")
     (tmp_path / ".env").touch()  # ends the search for one
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(retries, "RETRY_WAITS", (0, 0))
 
     look_up = socket.getaddrinfo
 
@@ -30,6 +34,16 @@ def isolated(monkeypatch, tmp_path):
         return look_up(host, *arguments, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", only_here)
+    waits, sleep = [], time.sleep
+
+    def hurry(seconds):
+        if threading.current_thread().name == "react-lite request":
+            waits.append(seconds)
+            seconds = min(seconds, 0.005)
+        sleep(seconds)
+
+    monkeypatch.setattr(time, "sleep", hurry)
+    return waits
 
 
 @pytest.fixture

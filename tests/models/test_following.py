@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from react_lite import ModelError, advice, connect, has_provider
-from react_lite.models.watching import watching
+from react_lite.models import watching
 from tests.mock_server import refuses
 from tests.models.asking import ask, failure, request
 

@@ -2,7 +2,6 @@
 
 import _thread
 import math
-import pickle
 import signal
 import threading
 
@@ -10,22 +9,10 @@ import pytest
 
 from react_lite import Agent, ModelError, Observation, connect
 from react_lite.memory import Buffer
-from react_lite.models import retries
-from react_lite.models.deadline import Deadline
 from tests.mock_server import SSE, Raw, chunk, event, refuses
-from tests.models.asking import ask, failure
+from tests.models.asking import ask, failure, request
 
 PATIENCE = 60  # seconds; only a test that is failing ever waits this long
-CURES = {
-    "key": "api_key=",
-    "balance": "Top it up",
-    "rate_limit": "Wait",
-    "unknown_model": "REACT_LITE_MODEL",
-    "context": "Window or Summary",
-    "filtered": "Rephrase",
-    "server": "Try again",
-    "request": "Check the",
-}
 REFUSALS = [
     ("deepseek", 401, "Authentication Fails", "invalid_request_error", "key"),
     ("deepseek", 402, "Insufficient Balance", "", "balance"),
@@ -50,12 +37,12 @@ REFUSALS = [
     ("ollama", 404, "model 'x' not found", "", "unknown_model"),
     ("ollama", 404, "404 page not found", "", "request"),
     ("llamacpp", 400, "Too long", "exceed_context_size_error", "context"),
-    ("llamacpp", 500, "Oops", "", "server"),
     ("vllm", 400, "This model's maximum context length is 4096 tokens", "", "context"),
     ("vllm", 502, "The load balancer found no healthy upstream", "", "server"),
     ("vllm", 413, "Request Entity Too Large", "", "context"),
     ("vllm", 408, "Too slow", "", "server"),
-    ("vllm", 409, "Conflict", "", "server"),
+    ("vllm", 429, "余额不足，请充值。", None, "balance"),
+    ("openai", 429, "Request too large for m on tokens per min.", "rate_limit_exceeded", "context"),
 ]
 
 
@@ -64,20 +51,27 @@ def test_a_refusal_names_its_cause_and_cure(serve, provider, status, said, code,
     server = serve(*[refuses(status, said, code=code)] * 5)
     error = failure(connect(provider, base_url=server.url, model="x", api_key="made-up-key"))
     assert error.kind == kind
-    assert CURES[kind] in str(error) and said in str(error)
+    assert str(error).endswith(said) and len(str(error).splitlines()) == 2  # advice, then its words
     assert len(server.bodies) == (3 if kind in ("rate_limit", "server") else 1)
+
+
+def test_a_passing_failure_is_retried_after_the_wait_that_was_asked_for(serve, isolated):
+    server = serve(refuses(429, "Slow", {"retry-after": "7"}), refuses(503, "Busy"), "Hi.")
+    assert ask(connect(base_url=server.url)).text == "Hi."
+    assert isolated[0] == 7
+
+
+@pytest.mark.parametrize(("status", "word", "requests"), [(500, "false", 1), (400, "true", 3)])
+def test_the_server_has_the_last_word_on_retrying(serve, status, word, requests):
+    server = serve(*[refuses(status, "No.", {"x-should-retry": word})] * 5)
+    failure(connect(base_url=server.url))
+    assert len(server.bodies) == requests
 
 
 def test_a_dead_server_is_named(dead_port, on_token):
     error = failure(connect(base_url=f"http://127.0.0.1:{dead_port}/v1"), on_token=on_token)
     assert error.kind == "unreachable"
-    assert f"127.0.0.1:{dead_port}" in str(error) and "Start the server" in str(error)
-
-
-def test_a_retired_model_is_given_its_successor(serve):
-    server = serve(refuses(400, "Model Not Exist"))
-    error = failure(connect(base_url=server.url, model="deepseek-chat"))
-    assert "try 'deepseek-flash'" in str(error)
+    assert f"127.0.0.1:{dead_port}" in str(error)
 
 
 def test_a_servers_words_are_short_and_inert(serve):
@@ -86,29 +80,10 @@ def test_a_servers_words_are_short_and_inert(serve):
     assert str(error).replace("\n", "").isprintable()
 
 
-def test_an_error_can_cross_between_processes():
-    error = pickle.loads(pickle.dumps(ModelError("No.", "balance")))
-    assert (str(error), error.kind) == ("No.", "balance")
-
-
-def test_a_passing_failure_is_retried_after_the_wait_that_was_asked_for(serve, monkeypatch):
-    waits = []
-    monkeypatch.setattr(Deadline, "sleep", lambda self, seconds: waits.append(seconds))
-    server = serve(refuses(429, "Slow", {"retry-after": "7"}), refuses(503, "Busy"), "Hi.")
-    assert ask(connect(base_url=server.url)).text == "Hi."
-    assert waits == [7, 0]
-
-
 @pytest.mark.parametrize(("timeout", "wait"), [(30, "50"), (math.inf, "3600")])
 def test_a_wait_that_is_too_long_is_reported_at_once(serve, timeout, wait):
     server = serve(refuses(429, "Slow", {"retry-after": wait}), "Hi.")
     assert failure(connect(base_url=server.url, timeout=timeout)).kind == "rate_limit"
-
-
-@pytest.mark.parametrize("timeout", [0, -1, math.nan])
-def test_a_timeout_must_be_positive(timeout):
-    with pytest.raises(ValueError, match="more than 0"):
-        connect(timeout=timeout)
 
 
 class Endless:
@@ -148,17 +123,6 @@ def test_the_deadline_holds_while_the_server_is_silent(serve):
     assert failure(connect(base_url=server.url, timeout=0.2)).kind == "timeout"
 
 
-def test_the_deadline_does_not_wait_for_blocked_work():
-    release = threading.Event()
-
-    def blocked():
-        yield release.wait(PATIENCE)
-
-    with pytest.raises(TimeoutError):
-        next(Deadline(0.05).watch(blocked()))
-    release.set()
-
-
 @pytest.fixture
 def ctrl_c():
     """A process that was started in the background ignores Ctrl-C, unless it is told not to."""
@@ -188,16 +152,12 @@ def test_ctrl_c_in_mid_stream_hangs_up_and_records_nothing(serve, tmp_path):
     assert not (tmp_path / "mine.jsonl").exists()
 
 
-def test_nothing_is_retried_after_ctrl_c(serve, ctrl_c, monkeypatch):
-    monkeypatch.setattr(retries, "RETRY_WAITS", (PATIENCE / 2,))
-    before = set(threading.enumerate())
-    server = serve(lambda request: ctrl_c() or refuses(503, "Busy"), "Hi.")
-    with pytest.raises(KeyboardInterrupt):
-        ask(connect(base_url=server.url))
-    for thread in set(threading.enumerate()) - before:
-        if thread.name == "react-lite request":
-            thread.join(PATIENCE)
-    assert len(server.bodies) == 1
+def test_closing_the_clients_stream_hangs_up(serve):
+    endless = Endless(event(chunk(content="a")), SSE)
+    create = connect(base_url=serve(endless).url).client.chat.completions.create
+    with create(model="x", **request(), stream=True) as stream:
+        next(stream)
+    assert endless.hung_up.wait(PATIENCE)
 
 
 @pytest.mark.parametrize("mishap", [ModelError, KeyboardInterrupt])

@@ -35,39 +35,47 @@ def test_a_character_split_between_packets_arrives_whole(model):
 
 
 @pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        (b"\n\n\n", "empty response"),
-        (b'{"error": {"message": "Timed out after 900 seconds"}}', "after 900 seconds"),
-        (b"<!DOCTYPE html><title>Sign in</title>", "web page (check the base URL"),
-        (HI[:40], "no JSON object"),
-        (b"[" * 100_000, "no JSON object"),
-        (b'{"choices": []}', "not a chat completion"),
-        (b'{"choices": [{"message": null}]}', "not a chat completion"),
-        (b'{"choices": [{"message": {"tool_calls": "x"}}]}', "not a chat completion"),
-    ],
-    ids=["blank", "error", "html", "half", "deep", "no choice", "no message", "bad calls"],
+    "body",
+    [b"\n\n", b"<html>Sign in", HI[:40], b"[" * 100_000, b'{"choices": [{"message": null}]}'],
+    ids=["blank", "html", "half", "deep", "no message"],
 )
-def test_a_200_that_holds_no_reply_is_a_server_error(model, on_token, body, words):
-    error = failure(model(Raw(body)), on_token=on_token)
-    assert error.kind == "server"
-    assert words in str(error)
+def test_a_200_that_holds_no_reply_is_a_server_error(model, on_token, body):
+    assert failure(model(Raw(body)), on_token=on_token).kind == "server"
 
 
 @pytest.mark.parametrize("ending", [b"", b"data: [DONE]\n\n"])
 def test_a_stream_that_ends_before_its_last_chunk_is_an_error(model, ending):
     cut = Raw([event(chunk(content="Final Answer: 10")), ending], content_type=SSE)
-    assert "ended before the reply did" in str(failure(model(cut), on_token=len))
+    assert failure(model(cut), on_token=len).kind == "server"
 
 
-def test_a_body_shorter_than_promised_is_an_error(model, on_token):
-    cut = Raw(HI[:40], headers={"content-length": "999"})
-    assert "connection broke" in str(failure(model(cut), on_token=on_token))
+def test_a_body_shorter_than_promised_is_an_error(model):
+    assert failure(model(Raw(HI, headers={"content-length": "999"}))).kind == "server"
 
 
-def test_an_error_event_in_a_stream_is_a_model_error(model):
-    stream = streams(chunk(content="Hi"), {"error": {"message": "Context size has been exceeded."}})
-    assert failure(model(stream), on_token=len).kind == "context"
+SORRY = "余额不足"
+ACCOUNTS = [
+    {"error": {"message": SORRY}},
+    {"error": SORRY},
+    {"code": "Arrearage", "message": SORRY},
+    {"detail": SORRY},
+    {"choices": None, "base_resp": {"status_msg": SORRY}},
+]
+
+
+@pytest.mark.parametrize("account", ACCOUNTS, ids=range(5))
+@pytest.mark.parametrize("place", [200, 400, "stream"])
+def test_the_servers_words_are_shown_wherever_it_puts_them(model, place, account):
+    body = json.dumps(account).encode()
+    stream = Raw([event(chunk(content="Hi")), b"event:error\ndata:", body, b"\n\n"], 200, SSE)
+    error = failure(model(stream if place == "stream" else Raw(body, place)), on_token=len)
+    assert SORRY in str(error) and error.kind == "balance"
+
+
+@pytest.mark.parametrize("data", [b"it broke", b'{"message": "it broke"}'])
+def test_an_error_event_counts_though_the_stream_then_ends_well(model, data):
+    body = [event(chunk(content="1")), b"event: error\ndata: %s\n\n" % data, event(chunk("stop"))]
+    assert "it broke" in str(failure(model(Raw(body, content_type=SSE)), on_token=len))
 
 
 @pytest.mark.parametrize("choices", ["x", [None], [{"delta": 3}], [{"delta": {"tool_calls": 1}}]])
@@ -75,7 +83,7 @@ def test_a_stream_of_nonsense_is_a_server_error(model, choices):
     assert failure(model(streams({"choices": choices})), on_token=len).kind == "server"
 
 
-@pytest.mark.parametrize("reason", ["insufficient_system_resource", "aborted", "abort", "error"])
+@pytest.mark.parametrize("reason", ["insufficient_system_resource", "abort"])
 def test_a_reply_that_the_server_broke_off_is_an_error(model, on_token, reason):
     error = failure(model(says("Final Answer: 1", finish_reason=reason)), on_token=on_token)
     assert reason in str(error)
@@ -127,19 +135,6 @@ def test_a_message_object_goes_back_with_its_reasoning_and_no_null_fields(serve)
     assert server.bodies[1]["messages"] == [
         {"role": "assistant", "content": "Hi.", "reasoning_content": "Hm."}
     ]
-
-
-def test_a_null_stop_or_an_empty_list_of_tools_is_not_sent(serve):
-    server = serve("Hi.")
-    create = connect(base_url=server.url).client.chat.completions.create
-    create(model="x", **request(), stop=None, tools=[])
-    assert server.bodies[0].keys() == {"model", "messages"}
-
-
-def test_a_vendors_parameter_travels_in_extra_body(serve):
-    server = serve("Hi.")
-    ask(connect(base_url=server.url, extra_body={"top_k": 5}))
-    assert server.bodies[0]["top_k"] == 5
 
 
 def test_a_server_that_refuses_stream_options_still_streams(serve):

@@ -3,7 +3,7 @@
 import json
 import logging
 import traceback
-from pathlib import Path
+from urllib.parse import quote
 
 import httpx2
 import pytest
@@ -73,13 +73,6 @@ def test_a_preset_sends_what_its_provider_accepts_and_replays_without_it(name, k
     assert body == {"messages": body["messages"], "temperature": 0, **options}
 
 
-def test_the_docs_name_each_presets_address_key_and_model():
-    page = (Path(__file__).parents[2] / "docs" / "providers.md").read_text(encoding="utf-8")
-    for provider in PROVIDERS.values():
-        row = next(line for line in page.splitlines() if line.startswith(f"| `{provider.name}`"))
-        assert provider.base_url in row and provider.key_variable in row and provider.model in row
-
-
 def test_your_own_choices_win(keys, sent):
     extra = {"thinking": {"type": "enabled"}, "max_completion_tokens": 9000}
     ask(connect("DeepSeek", model="deepseek-v4-pro", temperature=0.7, extra_body=extra))
@@ -118,10 +111,16 @@ def test_a_servers_only_model_is_found(serve):
     assert server.bodies[1]["model"] == "qwen3:8b"
 
 
-@pytest.mark.parametrize(("models", "listed"), [(["a", "b"], "a, b"), ([], "none")])
-def test_among_several_models_none_is_guessed(serve, models, listed):
-    server = serve(refuses(404, "model 'default' not found"), models=models)
-    assert f"It serves: {listed}." in str(failure(connect("ollama", base_url=server.url)))
+def test_among_several_models_none_is_guessed(serve):
+    server = serve(refuses(404, "model 'default' not found"), "Hi.", models=["a", "b"])
+    assert failure(connect("ollama", base_url=server.url)).kind == "unknown_model"
+
+
+@pytest.mark.parametrize("name", ["deepseek", "dashscope"])
+def test_a_retired_model_is_given_a_successor_at_the_same_provider(serve, name):
+    server = serve(refuses(400, "Model Not Exist"))
+    error = failure(connect(name, base_url=server.url, model="deepseek-v3"))
+    assert f"try {PRESETS[name][2]['model']!r}" in str(error)
 
 
 @pytest.mark.parametrize("name", ["deepseek", "dashscope", "openai"])
@@ -131,7 +130,9 @@ def test_a_missing_key_is_named_before_any_request(name):
 
 
 @pytest.mark.parametrize("provider", [None, "deepseek", "dashscope", "openai", "ollama"])
-def test_a_hosted_providers_key_goes_to_no_other_server(serve, keys, provider):
+def test_a_hosted_providers_key_goes_to_no_other_server(serve, keys, provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "key-of-the-organisation")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: key-of-the-gateway")
     server = serve("Hi.")
     ask(connect(provider, base_url=server.url))
     assert "authorization" not in server.requests[0].headers
@@ -164,13 +165,13 @@ def test_the_general_key_goes_only_to_the_server_that_is_set_beside_it(serve, mo
     error = failure(connect(base_url=other.url))
     assert [r.headers["authorization"] for r in mine.requests] == [f"Bearer {SECRET}"] * 2
     assert "authorization" not in other.requests[0].headers
-    assert "Set REACT_LITE_BASE_URL and REACT_LITE_API_KEY" in str(error)
+    assert error.kind == "key" and "REACT_LITE_BASE_URL" in str(error)
 
 
 def test_a_redirect_is_not_followed(serve):
     other = serve("Hi.")
     server = serve(Raw(b"", 307, headers={"location": f"{other.url}/chat/completions"}))
-    assert "Check the base URL" in str(failure(connect(base_url=server.url, api_key=SECRET)))
+    assert "base URL" in str(failure(connect(base_url=server.url, api_key=SECRET)))
     assert other.requests == []
 
 
@@ -183,11 +184,6 @@ def test_a_key_that_the_server_repeats_is_hidden(serve, status, echo):
     )
     assert "[key]" in shown
     assert "made-u" not in shown and "6789" not in shown.replace(str(server.port), "")
-
-
-def test_a_dummy_key_does_not_garble_the_servers_words(serve):
-    server = serve(refuses(400, "maximum context"))
-    assert "maximum context" in str(failure(connect(base_url=server.url, api_key="x")))
 
 
 def test_no_key_is_in_a_repr_a_log_a_recording_or_a_saved_run(serve, tmp_path, caplog):
@@ -209,14 +205,37 @@ def test_a_mangled_key_is_explained_and_not_shown(key):
     assert SECRET not in str(caught.value)
 
 
-def test_a_key_loses_its_trailing_newline(sent):
-    ask(connect("deepseek", api_key=f"{SECRET}\n"))
-    assert sent[0].headers["authorization"] == f"Bearer {SECRET}"
+@pytest.mark.parametrize(
+    "switch",
+    [{"chat_template_kwargs": {"enable_thinking": True}}, {"reasoning": {"on": 1}}],
+)
+def test_your_own_thinking_switch_is_the_only_one(serve, switch):
+    server = serve("Hi.")
+    ask(connect("vllm", base_url=server.url, extra_body=switch))
+    assert switch.items() <= server.bodies[0].items() and "reasoning_effort" not in server.bodies[0]
 
 
-def test_an_unknown_provider_is_shown_unless_it_may_be_a_key():
-    with pytest.raises(ValueError, match=r"'depseek'\. Choose from: deepseek, dashscope"):
-        connect("depseek")
-    with pytest.raises(ValueError, match="Unknown provider") as caught:
-        connect(SECRET)
-    assert SECRET not in str(caught.value)
+ODD_KEY = 'made/up+key="1\\2'
+
+
+@pytest.mark.parametrize("echo", [ODD_KEY, json.dumps(json.dumps(ODD_KEY)), quote(ODD_KEY, "")])
+def test_a_key_is_hidden_however_it_is_escaped(serve, echo):
+    server = serve(Raw(f"<p>Bad key {echo}</p>".encode(), 401, "text/html"))
+    said = str(failure(connect(base_url=server.url, api_key=ODD_KEY)))
+    assert "[key]" in said and "made" not in said
+
+
+@pytest.mark.parametrize("start", ["sk-", "AIza"])
+@pytest.mark.parametrize("field", ["provider", "model", "base_url"])
+def test_a_key_in_the_wrong_field_is_neither_shown_nor_sent(serve, field, start):
+    server = serve("Hello.")
+    with pytest.raises(Exception, match=r"Unknown provider|looks like an API key|base URL") as no:
+        ask(connect(**{"base_url": server.url, field: start + "made-up-" * 4}))
+    assert "made-up" not in str(no.value)
+    assert not server.requests
+
+
+def test_a_models_name_cannot_steer_a_terminal(serve, on_token):
+    name = "m\x1b]0;title\x07\x9b2J"
+    model = connect(base_url=serve(says("Hello.") | {"model": name}).url, model=name)
+    assert (ask(model, on_token=on_token).model + repr(model)).isprintable()

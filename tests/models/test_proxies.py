@@ -76,13 +76,13 @@ def test_a_hosted_server_is_reached_through_socks(serve, socks, monkeypatch, on_
 def test_a_proxy_that_does_not_speak_socks_is_a_model_error(socks, monkeypatch):
     socks.greeting = b"HTTP/1.1 400 Bad Request\r\n\r\n"
     monkeypatch.setenv("ALL_PROXY", f"socks5://{socks.address}")
-    assert "proxy setting" in str(failure(connect(base_url=HOSTED)))
+    assert failure(connect(base_url=HOSTED)).kind == "unreachable"
 
 
 def test_a_dead_proxy_is_suspected_and_its_password_is_not_shown(monkeypatch, dead_port):
     monkeypatch.setenv("ALL_PROXY", f"http://me:made-up-password@127.0.0.1:{dead_port}")
     error = str(failure(connect(base_url=HOSTED)))
-    assert "proxy setting" in error and "made-up-password" not in error
+    assert "proxy" in error and "made-up-password" not in error
 
 
 def test_a_proxy_that_wants_a_password_is_not_taken_for_a_wrong_key(serve, monkeypatch):

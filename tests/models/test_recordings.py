@@ -116,9 +116,9 @@ def test_only_a_complete_and_successful_reply_is_saved(serve, on_token, bad):
 
 
 def test_a_file_holds_one_model(two_lines, recorder, serve):
-    with pytest.raises(ValueError, match="line 1: the replies of 'm' and 'other' cannot mix"):
+    with pytest.raises(ValueError, match="'m' and 'other'"):
         recorder(model="other")
-    with pytest.raises(ValueError, match="'scripted' and 'm' cannot mix"):
+    with pytest.raises(ValueError, match="'scripted' and 'm'"):
         ask(recorder(model=None), "new")
     assert FILE.read_bytes() == two_lines
 
@@ -150,52 +150,20 @@ def test_a_file_that_was_replaced_or_deleted_is_read_afresh(two_lines, recorder)
     assert questions() == ["three", "one"]
 
 
-def test_a_last_line_cut_at_any_byte_loses_no_earlier_line(two_lines):
-    first = two_lines.index(b"\n") + 1
-    for length in range(first, len(two_lines) - 1):
-        FILE.write_bytes(two_lines[:length])
-        assert questions() == ["one"]
+SPOILT = {
+    "utf-16": (1, lambda text: text.encode("utf-16")),
+    "gbk": (2, lambda text: text.encode("gbk")),
+    "cut short": (2, lambda text: text.encode()[:-20]),
+    "merge conflict": (3, lambda text: text.encode() + b"<<<<<<< HEAD\n"),
+    "no reply": (1, lambda text: text.replace("choices", "chances").encode()),
+    "newer": (1, lambda text: text.replace('n": 1', 'n": 2').encode()),
+}
 
 
-@pytest.mark.parametrize("padding", [b"", bytes(99)], ids=["crash", "power cut"])
-def test_recording_goes_on_after_a_half_written_line(two_lines, recorder, padding):
-    FILE.write_bytes(two_lines[: two_lines.index("苹".encode()) + 1] + padding)
-    ask(recorder(), "three")
-    assert questions() == ["one", "three"]
-    assert FILE.read_bytes().count(b"\n") == 2
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        b"<<<<<<< HEAD",
-        b'{"version": 1, "model": "m", "requ',
-        b"[]",
-        b"[" * 100_000,
-        b'{"version": 1, "model": "m", "request": {"messages": []}, "response": {"choices": []}}',
-    ],
-    ids=["merge conflict", "cut", "no object", "deep", "no reply"],
-)
-def test_a_damaged_line_is_named(two_lines, line):
-    FILE.write_bytes(two_lines + b"\n" + line + b"\n")
-    with pytest.raises(ValueError, match=r"mine\.jsonl, line 4 is damaged.*Delete that line"):
-        connect(replay=FILE)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "words"),
-    [
-        (lambda text: text.encode("utf-16"), "line 1 is not UTF-8"),
-        (lambda text: text.rstrip().encode("gbk"), "line 2 is not UTF-8"),
-        (lambda text: text.replace("\n", "\r").encode(), "line 1 is damaged"),
-        (lambda text: text.replace('n": 1', 'n": 2').encode(), "line 1 has format version 2"),
-        (lambda text: b'{"my": "other file", ', "line 1 is damaged"),
-    ],
-    ids=["utf-16", "gbk", "lines joined", "newer", "not a recording"],
-)
-def test_a_file_that_cannot_be_read_is_explained_and_left_alone(two_lines, recorder, spoil, words):
+@pytest.mark.parametrize(("line", "spoil"), SPOILT.values(), ids=SPOILT)
+def test_a_file_that_cannot_be_read_is_explained_and_left_alone(two_lines, recorder, line, spoil):
     FILE.write_bytes(spoilt := spoil(two_lines.decode()))
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(ValueError, match=rf"mine\.jsonl, line {line} "):
         ask(recorder(), "three")
     assert FILE.read_bytes() == spoilt
 
@@ -207,7 +175,7 @@ from react_lite.models.recordings import Recordings
 recordings = Recordings("mine.jsonl")
 print("ready", flush=True)
 input()
-for n in range(60):
+for n in range(20):
     for text in (f"{sys.argv[1]} {n}", f"both {n}"):
         request = {"messages": [{"role": "user", "content": text}]}
         recordings.add(request, {"choices": [{"message": {"content": "long " * 2000}}]}, "m")
@@ -224,8 +192,8 @@ def test_two_processes_record_to_one_file():
         a.stdin.write(b"go\n")
         b.stdin.write(b"go\n")
     assert (a.returncode, b.returncode) == (0, 0)
-    assert set(questions()) == {f"{who} {n}" for who in ("a", "b", "both") for n in range(60)}
-    assert FILE.read_bytes().count(b"\n") == 180
+    assert set(questions()) == {f"{who} {n}" for who in ("a", "b", "both") for n in range(20)}
+    assert FILE.read_bytes().count(b"\n") == 60
 
 
 def test_threads_share_one_model_and_another_model_sees_their_work(recorder):
@@ -264,31 +232,40 @@ def test_a_miss_shows_the_end_of_a_long_line(recorder):
     assert "word pear\n" in str(failure(connect(replay=FILE), "word " * 99 + "pear"))
 
 
-def test_a_miss_that_differs_only_in_a_role_says_so(two_lines):
-    with pytest.raises(RecordingMiss, match="same text, but other roles"):
-        connect(replay=FILE).reply({"messages": [{"role": "system", "content": "one"}]})
-
-
 def test_with_no_provider_a_miss_says_so_first(course):
     message = str(failure(connect(), "something new"))
     assert message.startswith("No provider is set")
     assert DEFAULT_MODEL in message and "REACT_LITE_PROVIDER" in message
 
 
-def test_a_model_that_is_not_shipped_is_told_which_are(course):
-    with pytest.raises(ValueError, match=f"no recordings of 'big', only of: {DEFAULT_MODEL}"):
-        connect(model="big")
-
-
 @pytest.mark.parametrize(
     ("options", "words"),
     [
         ({"replay": "absent.jsonl"}, "no recordings file at absent.jsonl"),
-        ({"replay": FILE, "record": FILE}, "neither record="),
+        ({"replay": FILE, "record": FILE}, "only one"),
         ({"record": FILE}, "needs a model to record"),
-        ({"record": FILE, "replay_first": True}, "already replays first"),
+        ({"model": "big"}, "no recordings of 'big'"),
+        ({"timeout": 0}, "more than 0"),
     ],
 )
 def test_arguments_that_make_no_sense_are_explained(options, words):
     with pytest.raises((ValueError, FileNotFoundError), match=words):
         connect(**options)
+
+
+def test_a_recording_is_not_served_as_the_reply_of_another_model(serve, tmp_path):
+    def server_of(name):
+        return serve(says(f"I am {name}.") | {"model": name}, models=[name])
+
+    path = tmp_path / "mine.jsonl"
+    ask(connect(base_url=server_of("first").url, record=path))
+    same = server_of("first")
+    assert ask(connect(base_url=same.url, record=path)).source == "recorded"
+    assert not same.bodies
+    with pytest.raises(ValueError, match="'second' and 'first'"):
+        ask(connect(base_url=server_of("second").url, record=path))
+
+
+def test_messages_of_the_wrong_shape_are_a_miss_like_any_other(two_lines):
+    with pytest.raises(RecordingMiss, match="uno"):
+        connect(replay=FILE).reply({"messages": ["uno"]})

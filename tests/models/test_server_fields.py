@@ -1,5 +1,7 @@
 """What a server adds goes back to it, and what only a server needs stays out of a recording."""
 
+import json
+
 import pytest
 
 from react_lite import Agent, Correction, Run, connect, tool
@@ -72,21 +74,6 @@ def test_a_recording_gives_the_fields_and_is_found_without_them(serve, tmp_path,
     assert replayed.run(Run(Run.from_json(as_released).events[:-1])).answer == "Done."
 
 
-def test_a_server_that_refuses_its_own_field_is_asked_without_it(serve):
-    server = serve(two_calls(), refuses(400, "Unknown field: reasoning_details"), "Done.")
-    assert agent_on(server).run("Tides?").answer == "Done."
-    assert "reasoning_details" not in server.bodies[2]["messages"][1]
-
-
-@pytest.mark.parametrize("dialect", ["native", "react"])
-def test_a_call_that_the_server_could_not_read_is_a_correction(serve, on_token, dialect):
-    server = serve(refuses(500, "error parsing tool call: raw='{'"), "Final Answer: Done.")
-    run = Agent(connect(base_url=server.url), [tide], dialect=dialect).run("Tides?", on_token)
-    assert isinstance(run.events[1], Correction)
-    assert run.status == "answered"
-    assert len(server.bodies) == 2
-
-
 def test_a_schema_is_made_plain_for_the_server_alone(serve):
     schema = {"properties": {"ports": {"type": "array"}}, "anyOf": [{"required": ["ports"]}]}
     server = serve("Done.")
@@ -96,3 +83,31 @@ def test_a_schema_is_made_plain_for_the_server_alone(serve):
     assert "anyOf" not in sent
     assert sent["properties"]["ports"] == {"type": "array", "items": {}}
     assert "anyOf" in agent.request(run)["tools"][0]["function"]["parameters"]
+
+
+UNREADABLE = refuses(500, "error parsing tool call: raw='{'")
+
+
+@pytest.mark.parametrize(
+    "failed", [UNREADABLE, streams(chunk(content="I"), json.loads(UNREADABLE.body))]
+)
+def test_a_call_that_the_server_could_not_read_is_a_correction(serve, on_token, failed):
+    run = agent_on(server := serve(failed, "Done.")).run("Tides?", on_token)
+    assert isinstance(run.events[1], Correction)
+    assert (run.answer, len(server.bodies)) == ("Done.", 2)
+
+
+def test_a_server_that_wants_short_call_ids_gets_them(serve):
+    server = serve(
+        two_calls(), refuses(400, "An id must be a-z, 0-9, with a length of 9."), "Done."
+    )
+    assert agent_on(server).run("Tides?").answer == "Done."
+    assert [len(entry["id"]) for entry in server.bodies[2]["messages"][1]["tool_calls"]] == [9, 9]
+
+
+@pytest.mark.parametrize(("tokens", "is_full"), [(300, False), (1500, True)])
+def test_a_conversation_that_ollama_may_have_cut_brings_a_warning(serve, recwarn, tokens, is_full):
+    reply = says("Hi.") | {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": tokens}}
+    messages = [{"role": "user", "content": "word " * 200}] * 2
+    connect(base_url=serve(reply).url).reply({"messages": messages})
+    assert any("OLLAMA_CONTEXT_LENGTH" in str(each.message) for each in recwarn) == is_full

@@ -140,11 +140,8 @@ def test_importing_the_package_does_not_import_openai():
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
 
 
-@pytest.mark.usefixtures("online", "course")
-def test_going_live_after_a_miss_is_said_once_for_each_run(serve, monkeypatch, capsys):
-    server = serve(*["Hm.", "Final Answer: 1"] * 2)
-    monkeypatch.setenv("REACT_LITE_BASE_URL", server.url)
-    agent = Agent(connect(replay_first=True))
+def test_where_a_miss_goes_is_said_once_however_many_runs_and_models(serve, course, capsys):
+    write_env(f"REACT_LITE_BASE_URL={serve(*['Final Answer: 1'] * 2).url}")
     for question in ("One?", "Two?"):
-        assert len(agent.run(question).replies) == 2
-        assert capsys.readouterr().err.count("goes live to 127.0.0.1") == 1
+        assert Agent(connect(replay_first=True)).run(question).answer == "1"
+    assert capsys.readouterr().err.count("goes live to 127.0.0.1") == 1

@@ -92,7 +92,7 @@ calls = st.builds(call, st.text(max_size=3), st.text(max_size=9), st.sampled_fro
 def test_chunks_add_up_to_the_whole_reply(text, calls, reasoning):
     whole = says(text, *calls, reasoning_content=reasoning)
     for chunks in (wire.split(whole), as_chunks(whole)):
-        assert wire.tidy(wire.merge(chunks)) == wire.tidy(whole)
+        assert wire.tidy(wire.merge(chunks, len)) == wire.tidy(whole)
 
 
 def test_a_scripted_model_streams_says_that_it_is_scripted_and_runs_out():

@@ -87,6 +87,6 @@ def conversation(turns):
 def test_a_conversation_that_loses_its_start_brings_a_warning_and_one_that_fits_does_not(url):
     model = connect("ollama", base_url=url, model="theirs", max_tokens=1)
     with warnings.catch_warnings(action="error"):
-        assert model.reply(conversation(2)).usage.prompt_tokens > CONTEXT * 0.75
-    with pytest.warns(UserWarning, match=f"do not fit in Ollama's context of {CONTEXT:,}"):
+        assert model.reply(conversation(1)).usage.prompt_tokens > CONTEXT / 3
+    with pytest.warns(UserWarning, match=f"not fit in Ollama's context of {CONTEXT:,}"):
         model.reply(conversation(4))

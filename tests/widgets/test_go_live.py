@@ -179,7 +179,7 @@ def test_the_button_runs_the_command_and_then_uses_the_model(tmp_path, monkeypat
         (["deepseek"], "needs an API key"),
         (["deepseek", f"“{KEY}”"], "not ASCII"),
         (["another server", KEY, "", "localhost:8000"], "must begin with http"),
-        (["another server", KEY, "", "http://127.0.0.1:18743v1"], "A port must be a number"),
+        (["another server", KEY, "", "http://127.0.0.1:18743v1"], "host:port"),
     ],
 )
 def test_bad_settings_are_named_and_not_saved(env, fields, message):
