@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -96,9 +96,9 @@ class ChatModel:
     @cached_property
     def client(self) -> "OpenAI":
         """A real `openai.OpenAI`, whose requests are replayed or sent as those of `reply` are."""
-        from .openai_clients import answered_by
+        from .live import client_over, respond
 
-        return answered_by(self._answer)
+        return client_over(partial(respond, self._answer))
 
     def route(self, request: Json) -> Sent:
         """Where `reply` would get its answer from. Nothing is sent."""

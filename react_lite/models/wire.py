@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import takewhile
 from typing import Any
 
@@ -59,8 +59,8 @@ def _extra(part: Json, usual: tuple[str, ...]) -> Json:
     return {name: value for name, value in part.items() if name not in usual and value}
 
 
-def merge(chunks: Iterable[Json], pass_on: Callable[[Json], object]) -> Json:
-    """The whole reply that a stream adds up to. The openai client joins its texts and calls."""
+def merge(chunks: Iterable[Json]) -> Generator[Json, None, Json]:
+    """Pass the chunks on, and return the whole reply. The openai client joins texts and calls."""
     from openai.lib.streaming.chat import ChatCompletionStreamState
     from openai.types.chat import ChatCompletionChunk
 
@@ -69,7 +69,7 @@ def merge(chunks: Iterable[Json], pass_on: Callable[[Json], object]) -> Json:
     own: Json = {}  # the client would join a field that is only repeated, so it sees none of these
     begun: list[tuple[Any, str]] = []
     for chunk in takewhile(lambda chunk: "message" not in chunk, chunks):  # only an error has one
-        pass_on(chunk | {"object": CHUNK})
+        yield chunk | {"object": CHUNK}
         whole |= {name: value for name, value in chunk.items() if value is not None}
         for choice in (chunk.get("choices") or [])[:1]:
             delta = choice.get("delta") or {}

@@ -1,6 +1,6 @@
 import os
 import socket
-import threading
+import sys
 import time
 from contextlib import ExitStack
 
@@ -37,10 +37,10 @@ def isolated(monkeypatch, tmp_path):
     waits, sleep = [], time.sleep
 
     def hurry(seconds):
-        if threading.current_thread().name == "react-lite request":
+        if sys._getframe(1).f_globals["__name__"].startswith("openai."):
             waits.append(seconds)
-            seconds = min(seconds, 0.005)
-        sleep(seconds)
+        else:
+            sleep(seconds)
 
     monkeypatch.setattr(time, "sleep", hurry)
     return waits

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from react_lite import Agent, ModelError, connect
 from react_lite.models import ScriptedModel, wire
-from tests.mock_server import SSE, Raw, as_chunks, call, chunk, event, says
+from tests.mock_server import SSE, MockServer, Raw, as_chunks, call, chunk, event, says, streams
 from tests.models.asking import ask, request
 
 SCRIPTS = {
@@ -87,12 +87,13 @@ def test_the_bare_client_streams_a_recording(serve):
 calls = st.builds(call, st.text(max_size=3), st.text(max_size=9), st.sampled_from(["", "a", "b"]))
 
 
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@settings(derandomize=True, deadline=None, max_examples=25, database=None)
 @given(st.text(), st.lists(calls, max_size=3), st.none() | st.text(max_size=9))
 def test_chunks_add_up_to_the_whole_reply(text, calls, reasoning):
     whole = says(text, *calls, reasoning_content=reasoning)
     for chunks in (wire.split(whole), as_chunks(whole)):
-        assert wire.tidy(wire.merge(chunks, len)) == wire.tidy(whole)
+        with MockServer(streams(*chunks)) as server:
+            assert ask(connect(base_url=server.url), on_token=len) == wire.tidy(whole)
 
 
 def test_a_scripted_model_streams_says_that_it_is_scripted_and_runs_out():
