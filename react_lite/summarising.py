@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .dialects.reader import ParseError, visible_span
+from .dialects.labels import ParseError, visible_span
 from .events import Answer, Event, Question, Reply
 from .models import Model
 

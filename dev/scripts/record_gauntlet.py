@@ -1,7 +1,8 @@
 """Record the gauntlet's real replies, and print those that have no label yet.
 
 It needs both SmolLM2 models (`react-lite model`). What is already recorded is not asked again.
-No request depends on a reply, and no parser runs here. See docs/gauntlet.md.
+No request depends on a reply, and no parser runs here. To label a reply, add a line with its digest
+to react_lite/course/gauntlet_data/labels.jsonl. So a new reply never gets an old label.
 """
 
 import argparse

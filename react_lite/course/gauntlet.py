@@ -1,4 +1,4 @@
-"""Replies with the right reading of each, to score a parser on. See docs/gauntlet.md.
+"""Replies with the right reading of each, to score a parser on.
 
 A parser is a plain function, `parser(reply)` or `parser(reply, tools)`. It returns
 `{"tool": name, "arguments": {...}}` or `{"answer": text}`, and raises ValueError to refuse.
@@ -18,8 +18,6 @@ from ..i18n import tr
 from ..printing import with_its_line
 from ..tools import Tool, tool
 from ..worlds import WORLDS
-
-__all__ = ["TOOLS", "Case", "Result", "Score", "parameters", "recorded", "score", "written"]
 
 DATA = Path(__file__).parent / "gauntlet_data"
 RIGHT, REFUSED, WRONG, CRASHED = "right", "refused", "silently wrong", "crashed"
@@ -47,41 +45,32 @@ TOOLS = (  # what the written cases assume. Only their names and parameters matt
 
 @dataclass(frozen=True)
 class Case:
-    """One reply. `dialect` is the one that was asked for, and `expect` is the right reading."""
-
     id: str
     kind: str
-    dialect: str
+    dialect: str  # the one that was asked for
     reply: str
-    expect: dict[str, Any]
+    expect: dict[str, Any]  # the right reading
     source: str | None = None  # the report that a written case follows, or the recorded model
     tools: tuple[Tool, ...] = field(default=TOOLS, repr=False)
 
 
 @dataclass(frozen=True)
 class Result:
-    """`got` is what the parser returned, or the exception that it raised."""
-
     case: Case
-    got: object
+    got: object  # what the parser returned, or the exception that it raised
     verdict: str
 
     def __str__(self) -> str:
         expected = "a refusal" if self.case.expect == REFUSAL else self.case.expect
-        got = repr(self.got)
-        if isinstance(self.got, Exception):
-            crashed = self.verdict == CRASHED
-            got = f"raised {with_its_line(self.got) if crashed else type(self.got).__name__}"
-        return (
-            f"--- {self.case.id}: {self.verdict}\n{self.case.reply}\n"
-            f"--- expected: {expected}\n--- got:      {got}"
-        )
+        got, crashed = repr(self.got), self.verdict == CRASHED
+        if isinstance(error := self.got, Exception):
+            got = f"raised {with_its_line(error) if crashed else type(error).__name__}"
+        head = f"--- {self.case.id}: {self.verdict}\n{self.case.reply}"
+        return f"{head}\n--- expected: {expected}\n--- got:      {got}"
 
 
 @dataclass(frozen=True, repr=False)
 class Score:
-    """Every case's result, sorted by verdict."""
-
     right: tuple[Result, ...]
     refused: tuple[Result, ...]
     wrong: tuple[Result, ...]
@@ -108,23 +97,14 @@ def written(dialect: str | None = None) -> list[Case]:
 
 def recorded(dialect: str | None = None) -> list[Case]:
     """What the real models replied: all, or one dialect's. A repeated reply counts once."""
-    labels = {label["digest"]: label for label in _lines("labels.jsonl")}
+    labels = {label.pop("digest"): label for label in _lines("labels.jsonl")}
     cases = []
-    for path in sorted(DATA.glob("SmolLM2-*.jsonl")):
-        for line in _lines(path.name):
-            about = line["request"]["metadata"]
-            reply = line["response"]["choices"][0]["message"]["content"]
-            if label := labels.pop(digest(reply), None):
-                case = Case(
-                    id=about["id"],
-                    kind=label["kind"],
-                    dialect=about["dialect"],
-                    reply=reply,
-                    expect=label["expect"],
-                    source=line["model"],
-                    tools=tuple(WORLDS[about["world"]][about["language"]].tools),
-                )
-                cases.append(case)
+    for line in _lines("SmolLM2-*.jsonl"):
+        about, reply = line["request"]["metadata"], line["response"]["choices"][0]["message"]
+        if label := labels.pop(digest(text := reply["content"]), None):
+            tools = tuple(WORLDS[about["world"]][about["language"]].tools)
+            known = (about["id"], label["kind"], about["dialect"], text, label["expect"])
+            cases.append(Case(*known, line["model"], tools))
     return _only(dialect, cases)
 
 
@@ -141,37 +121,25 @@ def parameters(tools: Iterable[Tool]) -> dict[str, list[str]]:
 def score(parser: Callable[..., object], cases: Iterable[Case]) -> Score:
     """Run a parser on each case, and compare what it made of the reply with the label."""
     wants_tools = len(inspect.signature(parser).parameters) > 1
-    results = []
+    results: dict[str, list[Result]] = {RIGHT: [], REFUSED: [], WRONG: [], CRASHED: []}
     for case in cases:
         try:
-            got = _plain(parser(case.reply, case.tools) if wants_tools else parser(case.reply))
+            got = parser(case.reply, case.tools) if wants_tools else parser(case.reply)
         except Exception as error:
             got = error
-        results.append(Result(case, got, _verdict(got, case.expect)))
-
-    def having(verdict: str) -> tuple[Result, ...]:
-        return tuple(result for result in results if result.verdict == verdict)
-
-    return Score(having(RIGHT), having(REFUSED), having(WRONG), having(CRASHED))
+        if isinstance(got, Action):
+            got = {"tool": got.tool, "arguments": got.arguments}
+        got = {"answer": got.text} if isinstance(got, Answer) else got
+        verdict = _verdict(got, case.expect)
+        results[verdict].append(Result(case, got, verdict))
+    return Score(*map(tuple, results.values()))
 
 
 def _verdict(got: object, expect: dict[str, Any]) -> str:
-    if got is None or got == REFUSAL or _is_refusal(got):
-        return RIGHT if expect == REFUSAL else REFUSED
-    if isinstance(got, Exception):
-        return CRASHED
-    return RIGHT if got == expect else WRONG
-
-
-def _is_refusal(got: object) -> bool:
     # Python also raises ValueError for `a, b = three_things`, which nobody means as a refusal.
-    return isinstance(got, ValueError) and "values to unpack" not in str(got)
-
-
-def _plain(step: object) -> object:
-    if isinstance(step, Action):
-        return {"tool": step.tool, "arguments": step.arguments}
-    return {"answer": step.text} if isinstance(step, Answer) else step
+    if got in (None, REFUSAL) or (isinstance(got, ValueError) and "to unpack" not in str(got)):
+        return RIGHT if expect == REFUSAL else REFUSED
+    return CRASHED if isinstance(got, Exception) else RIGHT if got == expect else WRONG
 
 
 def _only(dialect: str | None, cases: list[Case]) -> list[Case]:
@@ -181,6 +149,6 @@ def _only(dialect: str | None, cases: list[Case]) -> list[Case]:
     return [case for case in cases if dialect in (None, case.dialect)]
 
 
-def _lines(name: str) -> list[dict[str, Any]]:
-    with (DATA / name).open(encoding="utf-8") as file:
-        return [json.loads(line) for line in file]
+def _lines(pattern: str) -> list[dict[str, Any]]:
+    paths = sorted(DATA.glob(pattern))
+    return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..dialects import parse
-from ..dialects.react import REACT
+from ..dialects.formats import REACT
 from ..dialects.text import describe_tools
 from ..events import Action
 from ..tools import Tool, Toolbox, call_tool, tool, toolbox

@@ -3,30 +3,26 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..events import Action, Answer, Reply
+from ..events import Reply
 from ..tools import toolbox
 from .base import Dialect, Message, Part, Prompt
-from .json_action import JSON_ACTION
-from .native import NATIVE
-from .paper import PAPER
-from .react import REACT
-from .reader import ParseError, read_content, read_step
-from .structured import STRUCTURED
+from .calls import Step
+from .formats import JSON_ACTION, PAPER, REACT, STRUCTURED
+from .labels import ParseError
+from .native import NATIVE, with_aliases
+from .reader import read_plain, read_step
 from .template import TemplateDialect
 from .text import TextDialect
 
 __all__ = ["DIALECTS", "NATIVE", "Dialect", "Message", "ParseError", "Part", "Prompt", "parse"]
 
-_ALL: tuple[Dialect, ...] = (REACT, STRUCTURED, JSON_ACTION, PAPER, NATIVE)
-DIALECTS = {dialect.name: dialect for dialect in _ALL}
+DIALECTS = {dialect.name: dialect for dialect in (REACT, STRUCTURED, JSON_ACTION, PAPER, NATIVE)}
 
 
-def parse(
-    reply: str, tools: Iterable[Callable[..., Any]], dialect: str = "react"
-) -> Action | Answer:
+def parse(reply: str, tools: Iterable[Callable[..., Any]], dialect: str = "react") -> Step:
     """The first action or answer in a model's reply. Raises ParseError if there is none."""
     if choose_dialect(dialect) is NATIVE:
-        return read_content(Reply(reply), toolbox(tools))[1]
+        return read_plain(Reply(reply), with_aliases(toolbox(tools))).event
     return read_step(reply, toolbox(tools)).event
 
 
@@ -39,5 +35,4 @@ def choose_dialect(dialect: str | Dialect, template: str | None = None) -> Diale
         return dialect
     if not isinstance(dialect, TextDialect):
         raise ValueError(f"The {dialect.name} dialect takes no template. Use instructions=.")
-    fields: dict[str, Any] = {**vars(dialect), "template": template}
-    return TemplateDialect(**fields)
+    return TemplateDialect(**{**vars(dialect), "template": template})

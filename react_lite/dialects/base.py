@@ -1,18 +1,18 @@
 """What every dialect is made of."""
 
 import json
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 from ..events import Event, Observation, Question, Reply
 from ..run import Run
 from ..tools import Toolbox
 from .built_in_example import ENGLISH, Language
-from .reader import kept_span
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
-
+Json = dict[str, Any]
 Author = Literal["template", "user", "model", "tool", "learner"]
 
 
@@ -27,13 +27,13 @@ class Part(NamedTuple):
 class Message:
     role: Literal["system", "user", "assistant", "tool"]
     parts: list[Part]
-    extra: dict[str, Any] = field(default_factory=dict)  # such as `tool_calls`
+    extra: Json = field(default_factory=dict)  # such as `tool_calls`
 
     @property
     def text(self) -> str:
         return "".join([part.text for part in self.parts])
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {"role": self.role, "content": self.text, **self.extra}
 
 
@@ -56,18 +56,20 @@ class Prompt:
                 )
 
 
-class Dialect(Protocol):
+class Dialect(ABC):
     """How a step is asked for, and how it is read back."""
 
-    @property
-    def name(self) -> str: ...
+    name: str
 
+    def request(self, prompt: Prompt, run: Run) -> Json:
+        """The messages as JSON. A dialect adds whatever else it sends: `stop`, or `tools`."""
+        return {"messages": [message.to_json() for message in self.messages(prompt, run)]}
+
+    @abstractmethod
     def messages(self, prompt: Prompt, run: Run) -> list[Message]:
         """The conversation so far, with the author of each part."""
 
-    def request(self, prompt: Prompt, run: Run) -> dict[str, Any]:
-        """The messages as JSON, and whatever else the dialect sends: `stop`, or `tools`."""
-
+    @abstractmethod
     def read(self, reply: Reply, tools: Toolbox) -> list[Event]:
         """The events in a reply: at least one, and a Correction for what cannot be used."""
 
@@ -86,8 +88,3 @@ def as_template(messages: list[Message]) -> list[Message]:
 def result(observation: Observation) -> list[Part]:
     text = Part(written_by("tool", observation), observation.text)
     return [text, Part("template", f"\n{observation.remark}")] if observation.remark else [text]
-
-
-def kept_text(reply: Reply | None) -> str:
-    """What the history keeps of a reply's text, where no step was read from it."""
-    return reply.text[slice(*kept_span(reply.text))].strip() if reply else ""

@@ -1,6 +1,7 @@
 """A raw reply, with what the parser took from it marked, and what it dropped struck out."""
 
-from ..dialects.reader import ParseError, kept_span, read_step, visible_span
+from ..dialects.labels import ParseError, labels, visible_span
+from ..dialects.reader import read_step
 from ..events import Answer, Reply
 from ..i18n import tr
 from ..tools import Toolbox
@@ -56,7 +57,7 @@ def _spans(reply: Reply, tools: Toolbox | None, native: bool) -> list[Span]:
         start, end = visible_span(text)
     except ParseError:
         return [(0, len(text), UNREAD)]
-    kept = kept_span(text)[1]
+    kept = next((it.start for it in labels(text[:end], start) if it.kind == "observation"), end)
     read: list[Span] = []
     if reply.calls:
         read = [(start, kept, THOUGHT)]

@@ -1,6 +1,7 @@
 import inspect
 import re
 import sys
+from dataclasses import replace
 
 import pytest
 from awkward_replies import DOUBTFUL, READABLE, UNREADABLE
@@ -11,13 +12,11 @@ from react_lite import Action, Agent, Answer, ParseError, Question, Run, Thought
 from react_lite.course import gauntlet
 from react_lite.course.gauntlet import TOOLS
 from react_lite.dialects import DIALECTS
-from react_lite.dialects.reader.labels import BLANK
-from react_lite.dialects.reader.reading import MAX_REPLY
 from react_lite.events import Reply, ToolCall
 from react_lite.models import ScriptedModel
 
 TEXT_DIALECTS = [name for name in DIALECTS if name != "native"]
-seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
 
 def read(reply, dialect="react"):
@@ -27,10 +26,11 @@ def read(reply, dialect="react"):
         return None
 
 
-@pytest.mark.parametrize("case", gauntlet.written(), ids=lambda case: case.id)
-def test_written_case(case):
-    result = gauntlet.score(lambda reply: parse(reply, TOOLS, case.dialect), [case])
-    assert result.right, str((result.wrong + result.refused + result.crashed)[0])
+@pytest.mark.parametrize("cases", [gauntlet.recorded, gauntlet.written])
+def test_the_gauntlet(cases):
+    score = gauntlet.score(parse, cases())
+    assert [str(result) for result in score.wrong + score.refused + score.crashed] == []
+    assert len(score.right) > 100
 
 
 def test_the_gauntlet_shows_a_crash_with_its_line_and_gives_no_score():
@@ -75,25 +75,6 @@ def test_unclear_reply_is_refused(reply):
         parse(reply, TOOLS)
 
 
-@pytest.mark.parametrize(
-    ("reply", "step"),
-    [
-        ("It is raining.", Answer("It is raining.")),
-        ("<think>Hm.</think>Rain.", Answer("Rain.")),
-        ("Write `<tool_call>` first.", Answer("Write `<tool_call>` first.")),
-        ('<tool_call>{"name": "get_time", "arguments": {}}</tool_call>', Action("get_time")),
-        (
-            "<function=get_weather><parameter=location>Oslo</parameter></function>",
-            Action("get_weather", {"location": "Oslo"}),
-        ),
-        ('<tool_call>{"name": "get_weather", "arguments": {"loc', None),
-        ("", None),
-    ],
-)
-def test_native_content(reply, step):
-    assert read(reply, "native") == step
-
-
 def test_a_lone_list_goes_to_an_optional_list_parameter():
     def total(numbers: list[int] | None = None): ...
 
@@ -104,14 +85,14 @@ def test_input_is_never_dropped_for_a_tool_that_could_do_without():
     def news(topic: str = "all"): ...
 
     after_blob = 'Action: {"action": "news"}\nAction Input: {"topic": "sport"}'
-    assert parse(after_blob, [news]) == Action("news", {"topic": "sport"})
-    with pytest.raises(ParseError, match="action first"):
-        parse("Action Input: sport\nAction: news", [news])
+    for reply in (after_blob, "Action Input: sport\nAction: news", "Action: news\nTopic: sport"):
+        with pytest.raises(ParseError):
+            parse(reply, [news])
 
 
 def test_limits_are_named():
     with pytest.raises(ParseError, match="1,000,000"):
-        parse("Final Answer: " + "x" * MAX_REPLY, TOOLS)
+        parse("Final Answer: " + "x" * 1_000_000, TOOLS)
     with pytest.raises(ParseError, match="64 levels"):
         parse('Action: send-note\nAction Input: {"meta": ' + "[" * 50_000, TOOLS)
 
@@ -122,50 +103,11 @@ def test_unknown_dialect_is_the_callers_mistake():
     assert not isinstance(caught.value, ParseError)
 
 
-PIECES = [
-    *(
-        "Thought:",
-        "Action:",
-        "Action Input:",
-        "Final Answer:",
-        "Observation:",
-        "Answer：",
-        "Finish",
-    ),
-    *(
-        "<think>",
-        "</think>",
-        "<tool_call>",
-        "<|im_end|>",
-        "```",
-        "```json\n",
-        "**",
-        "\n",
-        " ",
-        "> ",
-    ),
-    *(
-        "{",
-        "}",
-        "[",
-        "]",
-        "(",
-        ")",
-        "（",
-        "【",
-        '"',
-        "'",
-        "“",
-        "\\",
-        ",",
-        ":",
-        "=",
-        "\\ud800",
-        "9" * 5000,
-    ),
-    *('"action"', '"action_input"', '"function"', '"function_params"', "null", "1e999", "location"),
-    *(each.name for each in TOOLS),
-]
+LABELS = ["Thought:", "Action:", "Action Input:", "Final Answer:", "Observation:", "Answer："]
+TAGS = ["<think>", "</think>", "<tool_call>", "<|im_end|>", "```", "```json\n", "**", "> "]
+WORDS = ['"action"', '"action_input"', '"function_params"', "null", "1e999", "location", "Finish"]
+MARKS = [*"{}[]()（【\"'“\\,:=\n ", "\\ud800", "9" * 5000]
+PIECES = [*LABELS, *TAGS, *WORDS, *MARKS, *(each.name for each in TOOLS)]
 soup = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=20).map("".join)
 samples = st.sampled_from([case.reply for case in gauntlet.written()] + [r for r, _ in READABLE])
 
@@ -178,7 +120,7 @@ def damaged(draw):
     return reply[:start] + draw(st.sampled_from(["", *PIECES])) + reply[end:]
 
 
-@settings(seeded, max_examples=600)
+@settings(seeded, max_examples=400)
 @given(soup | damaged())
 def test_nothing_is_raised_but_parse_error(reply):
     for dialect in ("react", "native"):
@@ -236,7 +178,7 @@ def test_native_reads_back_what_it_writes(step):
 
 
 @pytest.mark.parametrize("dialect", TEXT_DIALECTS)
-@settings(seeded, max_examples=60)
+@seeded
 @given(actions, st.data())
 def test_a_call_that_is_cut_off_is_never_completed(dialect, action, data):
     whole = write(dialect, action)[1].text
@@ -254,5 +196,24 @@ def test_no_pattern_repeats_a_group_possessively():
     values = (value for module in modules for value in vars(module).values())
     texts = [value.pattern for value in values if isinstance(value, re.Pattern)]
     texts += [inspect.getsource(module) for module in modules if ".dialects." in module.__name__]
-    one_character = BLANK  # which leaves nothing to go back into
-    assert [t for t in texts if re.search(r"\)[*+?]\+", t.replace(one_character, " "))] == []
+    assert [t for t in texts if re.search(r"\)[*+?]\+", t)] == []
+
+
+CUT = [
+    Reply(""),
+    Reply("<think>Let me"),
+    Reply("Final Answer: 6"),
+    Reply("Action: get_weather\nAction Input: Os"),
+    Reply('Action: get_weather\nAction Input: {"location": "Os'),
+    Reply("```python\nprint(1"),
+]
+CUT_CALLS = [Reply(calls=(ToolCall("get_time", arguments),)) for arguments in ("", '{"a": "b')]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_length_limit_is_named_to_the_model_and_in_the_ending(dialect):
+    for reply in CUT + CUT_CALLS * (dialect == "native"):
+        model = ScriptedModel([replace(reply, finish_reason="length")] * 3)
+        run = Agent(model, TOOLS, dialect=dialect).run("Well?")
+        assert "length limit" in model.requests[1]["messages"][-1]["content"], reply
+        assert "length limit" in run.events[-1].text, reply

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...agent import Agent
-from ...dialects.react import REACT
+from ...dialects.formats import REACT
 from ...evaluation import AnyOf, Report, evaluate
 from ...evaluation.scoring import Expected, Judge, is_right
 from ...events import Answer, Event, Question, Thought
