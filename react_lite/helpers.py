@@ -34,8 +34,7 @@ class Helper:
 
 
 def as_tool(agent: "Agent", name: str, description: str) -> Tool:
-    parameters = {"properties": {"question": {"type": "string"}}, "required": ["question"]}
-    return tool(Helper(agent), name=name, description=description, parameters=parameters)
+    return tool(Helper(agent), name=name, description=description)
 
 
 def start(tools: Toolbox, action: Action) -> Run | None:

@@ -5,12 +5,13 @@ from typing import Any, Literal
 
 from ..advice import FORM
 from ..i18n import tr
+from ..outage import Outage
 
 Refusal = Literal["key", "balance", "rate_limit", "unknown_model", "context", "filtered", "request"]
 Kind = Refusal | Literal["unreachable", "timeout", "server", "settings", "miss"]
 
 
-class ModelError(Exception):
+class ModelError(Outage):
     """The model could not reply. `kind` names the cause for programs, the message for people."""
 
     def __init__(self, message: str, kind: Kind = "server") -> None:

@@ -1,29 +1,17 @@
-"""From a model's arguments to checked ones.
+"""Check a model's arguments: with pydantic, or with `jsonschema` if a tool was given a schema."""
 
-A value is converted only towards its declared type, and only when nothing is lost.
-"""
-
-from collections.abc import Mapping, Sequence
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import reduce
+from decimal import Decimal
 from typing import Any
 
-from ..literals import LiteralError, read_literal
-from .checking import (
-    alternatives,
-    faults,
-    fits,
-    fits_float,
-    is_a,
-    is_signed_integer,
-    is_whole,
-    parts,
-    rules_for,
-    show,
-    spelt,
-)
+from pydantic import ValidationError
+
+from .converting import convert, show
 from .definition import Tool
-from .schema import Schema, required
+from .schema import Schema, choices, forms, required
 
 
 class ToolError(Exception):
@@ -31,28 +19,60 @@ class ToolError(Exception):
 
 
 def bind(tool: Tool, positional: Sequence[Any], named: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments by name, checked and converted. Defaults are not filled in."""
-    names = list(tool.parameters["properties"])
+    """The arguments by name, converted and checked, but still JSON. Defaults are not filled in."""
+    arguments = dict(zip(tool.parameters["properties"], positional, strict=False))
     try:
-        if len(positional) > len(names):
-            raise ToolError("there are too many arguments")
-        arguments = dict(zip(names, positional, strict=False))
+        if len(arguments) < len(positional):
+            raise ValueError("there are too many arguments")
         if twice := [name for name in named if name in arguments]:
-            raise ToolError(f"`{twice[0]}` is given twice")
-        return dict(_conform({**arguments, **named}, tool.rules))
-    except ToolError as error:
-        raise ToolError(f"Wrong arguments: {error}. Call it as {signature(tool)}.") from None
+            raise ValueError(f"`{twice[0]}` is given twice")
+        arguments = convert({**arguments, **named}, tool.schema, tool.adapters is not None)
+        if tool.adapters is None:
+            _check(arguments, tool.schema)
+        build(tool, arguments)
+    except Exception as fault:  # a broken schema or validator can raise anything
+        raise ToolError(f"Wrong arguments: {fault}. Call it as {signature(tool)}.") from fault
+    return arguments
 
 
-def _conform(value: Any, rules: Schema) -> Any:
-    """The value, converted where it must be. A ToolError says what is still wrong with it."""
-    try:
-        value = _convert(value, rules)
-        if fault := next(faults(value, rules), ""):
-            raise ToolError(fault)
-    except RecursionError:  # a schema can be a part of itself
-        raise ToolError("they are nested too deeply to be checked") from None
-    return _without_spellings(value)
+def build(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Converted arguments as values of the declared types, or a ValueError."""
+    built, adapters = dict(arguments), tool.adapters or {}
+    for name, value in arguments.items():
+        if name in getattr(tool.function, "keywords", ()):  # `partial` has fixed it
+            raise ValueError(f"there is no parameter `{name}`")
+        if adapter := adapters.get(name, adapters.get("**")):
+            # Given `Cat | dict`, pydantic would make a Cat even of a value that has more fields.
+            shape = repr(adapter.core_schema) if isinstance(value, dict | list) else ""
+            extra: Any = "forbid" if "'union'" in shape and "'allow'" not in shape else None
+            try:
+                built[name] = adapter.validate_json(json.dumps(value), strict=False, extra=extra)
+            except ValidationError as error:
+                first = error.errors()[0]
+                raise _not_valid([name, *first["loc"]], first["msg"]) from None
+    return built
+
+
+def _check(arguments: dict[str, Any], schema: Schema) -> None:
+    # Only now, since beside JupyterLab's packages this takes seconds to import.
+    from jsonschema import Draft202012Validator, validators
+    from referencing import Registry
+
+    def pattern(*given: Any) -> Any:
+        with suppress(re.error):  # one that only JavaScript can read is not checked
+            yield from draft.VALIDATORS["pattern"](*given)
+
+    # Decimals, so that 0.3 is a multiple of 0.1. With an empty registry, nothing is fetched.
+    arguments, schema = json.loads(json.dumps([arguments, schema]), parse_float=Decimal)
+    draft = validators.validator_for(schema, default=Draft202012Validator)
+    checker = validators.extend(draft, {"pattern": pattern})(schema, registry=Registry())
+    for error in checker.iter_errors(arguments):
+        if error.instance is not None or not error.schema.get("nullable"):
+            raise _not_valid(error.absolute_path, error.message)
+
+
+def _not_valid(path: Iterable[Any], why: str) -> ValueError:
+    return ValueError(f"`{'.'.join(map(str, path)) or 'input'}` is not valid: {why[-300:]}")
 
 
 def signature(tool: Tool) -> str:
@@ -60,90 +80,19 @@ def signature(tool: Tool) -> str:
     return f"{tool.name}({_fields(tool.parameters)})"
 
 
-def _fields(schema: Schema) -> str:
-    return ", ".join(
-        f"{name}{'' if name in required(schema) else '?'}: {_type_name(entry)}"
-        for name, entry in schema["properties"].items()
-    )
+def _fields(form: Schema) -> str:
+    marks, entries = dict.fromkeys(required([form]), ""), form["properties"].items()
+    return ", ".join(f"{name}{marks.get(name, '?')}: {_type_name(it)}" for name, it in entries)
 
 
-def _type_name(schema: Schema | bool) -> str:
-    if not isinstance(schema, dict):
-        return "any"
-    if "const" in schema:
-        return show(schema["const"])
-    if schema.get("enum"):
-        return " | ".join(map(show, schema["enum"]))
-    if isinstance(schema.get("type"), list):
-        return " | ".join(_type_name(schema | {"type": kind}) for kind in schema["type"])
-    if options := schema.get("anyOf") or schema.get("oneOf"):
-        return " | ".join(map(_type_name, options))
-    if "items" in schema:
-        return f"list[{_type_name(schema['items'])}]"
-    if schema.get("properties"):
-        return f"{{{_fields(schema)}}}"
-    if "allOf" in schema and schema.get("type", "object") == "object":
-        return " & ".join(map(_type_name, schema["allOf"]))
-    return str(schema.get("format") or schema.get("type", "any"))
+def _type_name(schema: Any) -> str:
+    def name(form: Schema) -> str:
+        if choices(form):
+            return " | ".join(map(show, choices(form)))
+        if "items" in form and form.get("type") != "null":
+            return f"list[{_type_name(form['items'])}]"
+        if form.get("properties") and form.get("type") != "null":
+            return f"{{{_fields(form)}}}"
+        return str(form.get("format") or form.get("type", "any"))
 
-
-def _convert(value: Any, schema: Any) -> Any:
-    """The value as near to the schema as it can come. One that fits already stays equal."""
-    if not isinstance(schema, dict):
-        return value
-    if isinstance(schema.get("type"), list):
-        return _convert_to_one(value, next(alternatives(value, schema))[1])
-    value = _as_type(value, schema)
-    if isinstance(value, list):
-        value = [
-            reduce(_convert, rules_for(i, value, schema), item) for i, item in enumerate(value)
-        ]
-    if isinstance(value, dict):
-        optional = schema.get("properties", {}).keys() - required(schema)
-        value = {
-            name: reduce(_convert, rules_for(name, value, schema), item)
-            for name, item in value.items()
-            # Where null is no value of the field, it is how a model asks for the default.
-            if not (item is None and name in optional) or fits(None, schema["properties"][name])
-        }
-    for _, options in alternatives(value, schema):
-        value = _convert_to_one(value, options)
-    return reduce(_convert, parts(value, schema), value)
-
-
-def _convert_to_one(value: Any, options: list[Any]) -> Any:
-    tried = []
-    # Options that need no conversion come first: "7" stays text for `int | str`.
-    for option in sorted(options, key=lambda option: not fits(value, option)):
-        tried.append(_convert(value, option))
-        if fits(tried[-1], option):
-            return tried[-1]
-    return tried[0]
-
-
-def _as_type(value: Any, schema: Schema) -> Any:
-    kind, converted = schema.get("type"), value
-    if "keepsDigits" in schema and isinstance(value, float):
-        written, kept = spelt(value), spelt(float(value))
-        if written != kept or len(written.as_tuple().digits) > len(kept.as_tuple().digits):
-            return str(written)
-    if kind == "string" and is_a("number", value):
-        converted = getattr(value, "spelling", str(value))
-    elif kind not in ("string", None) and isinstance(value, str):
-        with suppress(LiteralError):
-            converted = read_literal(value)
-    if kind == "integer" and is_whole(converted):
-        converted = int(spelt(converted))
-    return converted if is_a(kind, converted) else value
-
-
-def _without_spellings(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _without_spellings(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_without_spellings(item) for item in value]
-    if is_signed_integer(value):
-        return int(value.spelling)
-    if hasattr(value, "spelling") and not fits_float(value):
-        raise ToolError(f"{value.spelling[:60]} cannot be passed on without losing digits")
-    return float(value) if isinstance(value, float) else value
+    return " | ".join(dict.fromkeys(map(name, forms(schema))))

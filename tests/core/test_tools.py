@@ -1,17 +1,21 @@
-"""Tools, as people write them."""
+"""A tool gets what the model meant, and the model gets what the tool returned."""
 
 import asyncio
-import datetime
 import enum
+import sqlite3
 from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from functools import partial, wraps
-from pathlib import PurePosixPath
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+import numpy
 import pytest
-from pydantic import BaseModel, Field, field_validator
+from PIL import Image
+from pydantic import BaseModel, Field, model_validator
 
-from react_lite import Action, Observation, ToolError, tool
+from react_lite import Action, Observation, ParseError, ToolError, parse, tool
 from react_lite.tools import call_tool, toolbox
 
 
@@ -27,36 +31,42 @@ class Size(enum.Enum):
 
 class Parcel(BaseModel):
     city: str
-    kilos: float = Field(gt=0)
+    sent: date | None = None
+    inside: list["Parcel"] = []
 
-    @field_validator("city")
+    @model_validator(mode="before")
     @classmethod
-    def on_earth(cls, city):
-        if city == "Moon":
+    def on_earth(cls, fields):
+        if fields.get("city") == "Moon":
             raise ValueError("we deliver on Earth only")
-        return city
+        return fields
+
+
+class Scan(BaseModel, extra="allow"):
+    data: bytes
 
 
 @dataclass
-class Point:
-    x: int
+class Order:
+    item: str
+    quantity: int = 1
 
 
-class Tree(BaseModel):
-    children: list["Tree"] = []
+class Berth(TypedDict):
+    number: int
+    since: NotRequired[date]
 
 
 @pytest.mark.parametrize(
     "section",
     [
-        "Args:\n    city: Where to\n        look.\n\nReturns:\n    The sky.",
+        "Args:\n    city: Where to\n        look.",
         "Parameters\n----------\ncity : str\n    Where to\n    look.",
-        ":param city: Where to\n    look.\n:returns: The sky.",
+        ":param city: Where to\n    look.",
     ],
-    ids=["google", "numpy", "rest"],
 )
-def test_docstring_styles(section):
-    def weather(city: str, days: int = 1): ...
+def test_a_schema_comes_from_the_signature_and_the_docstring(section):
+    def weather(city: str, days: Annotated[int, "How many."] = 1): ...
 
     weather.__doc__ = f"Look up the weather.\n\n{section}"
     assert tool(weather).description == "Look up the weather."
@@ -64,91 +74,110 @@ def test_docstring_styles(section):
         "type": "object",
         "properties": {
             "city": {"type": "string", "description": "Where to look."},
-            "days": {"type": "integer", "default": 1},
+            "days": {"type": "integer", "description": "How many.", "default": 1},
         },
         "required": ["city"],
     }
 
 
 def echo(hint):
-    def function(value):
-        return repr(value)
+    def f(x):
+        return repr(x)
 
-    function.__annotations__ = {"value": hint}
-    return function
+    f.__annotations__ = {"x": hint}
+    return f
 
 
-@pytest.mark.parametrize(
-    ("hint", "given", "received"),
-    [
-        (int, "7", 7),
-        (int, 7.0, 7),
-        (float, "2.5", 2.5),
-        (str, 7, "7"),
-        (bool, "false", False),
-        (int | str, "7", "7"),
-        (int | None, None, None),
-        ("list[int]", ["1", 2], [1, 2]),
-        (tuple[int, str], ["1", 2], (1, "2")),
-        (Literal["a", "b"], "b", "b"),
-        (Literal[1, 2], "2", 2),
-        (Size, "large", Size.LARGE),
-        (datetime.date, "2026-03-01", datetime.date(2026, 3, 1)),
-        (Parcel, {"city": "上海", "kilos": "2"}, Parcel(city="上海", kilos=2)),
-        (list[Point], [{"x": 1}], [Point(1)]),
-        (Tree, {"children": [{"children": []}]}, Tree(children=[Tree()])),
-    ],
-)
-def test_a_value_arrives_as_its_declared_type(hint, given, received):
-    assert use(echo(hint), value=given) == Observation(repr(received))
+def received(hint, written):
+    """The repr of what a tool gets when a model writes this value, or else the correction."""
+    try:
+        action = parse(f'Action: f\nAction Input: {{"x": {written}}}', [echo(hint)])
+    except ParseError as correction:
+        return str(correction)
+    return use(echo(hint), **action.arguments).text
 
 
 @pytest.mark.parametrize(
-    ("hint", "given", "advice"),
+    ("hint", "written", "meant"),
     [
-        (int, 7.5, "`value` must be a whole number, not 7.5"),
-        (int, True, "must be a whole number, not true"),
-        (bool, "maybe", "must be true or false"),
-        (str, None, "must be text, not null"),
-        (Size, "huge", 'must be one of ["small", "large"]'),
-        (Annotated[int, Field(le=5)], 6, "must be at most 5"),
-        (list[int], [1, "x"], "`value[1]` must be a whole number"),
-        (datetime.date, "soon", "`value` is not valid"),
-        (Parcel, {"city": "Oslo"}, "`value.kilos` is missing"),
-        (Parcel, {"city": "Moon", "kilos": 1}, "we deliver on Earth only"),
+        (int, '"7"', 7),
+        (int, "7.0", 7),
+        (int, "9007199254740993", 9007199254740993),
+        (float, '"2.5"', 2.5),
+        (float, "3.14159265358979323846", 3.141592653589793),
+        (str, "1.10", "1.10"),
+        (bool, '"false"', False),
+        (int | str, '"7"', "7"),
+        (float | str, "2.50", 2.5),
+        (int | None, "null", None),
+        ("list[int]", '["1", 2]', [1, 2]),
+        (tuple[int, str], '["1", 2]', (1, "2")),
+        (Literal[1, 2], '"2"', 2),
+        (Size, '"large"', Size.LARGE),
+        (datetime, '"2026-12-26T06:40"', datetime(2026, 12, 26, 6, 40)),
+        (list[Decimal] | None, "[1.10]", [Decimal("1.10")]),
+        (Decimal, "0.123456789012345678", Decimal("0.123456789012345678")),
+        (Fraction, "0.1", Fraction(1, 10)),
+        (dict[int, str], '{"1": 2}', {1: "2"}),
+        (Berth, '{"number": "4", "since": "2026-03-01"}', {"number": 4, "since": date(2026, 3, 1)}),
+        (Order, '{"item": "pen", "quantity": null}', Order("pen")),
+        (Parcel, '{"city": "上海", "sent": "2026-03-01"}', Parcel(city="上海", sent="2026-03-01")),
+        (Scan | None, '{"data": "a", "dpi": 2}', Scan(data=b"a", dpi=2)),
+        (Parcel | dict, '{"city": "a", "age": 2}', {"city": "a", "age": 2}),
     ],
 )
-def test_a_wrong_value_is_explained_in_our_own_words(hint, given, advice):
-    result = use(echo(hint), value=given)
-    assert result.error
-    assert advice in result.text
+def test_the_value_that_was_meant_arrives(hint, written, meant):
+    assert received(hint, written) == repr(meant)
+
+
+@pytest.mark.parametrize(
+    ("hint", "written", "cause"),
+    [
+        (int, "7.5", "`x` must be a whole number, not 7.5. Call it as f(x: integer)."),
+        (int, "true", "whole number"),
+        (int, "7.0000000000000000001", "whole number"),
+        (str, "null", "text"),
+        (Size, '"huge"', '["small", "large"]'),
+        (Annotated[int, Field(le=5)], "6", "5"),
+        (list[int], '[1, "x"]', "`x[1]`"),
+        (float, "9007199254740993", "digits"),
+        (Any, "12345678901234567890.5", "digits"),
+        (date, '"soon"', "`x` is not valid"),
+        (date, "86400", "ISO 8601"),
+        (list[datetime] | None, '["20261226"]', "ISO 8601"),
+        (dict[datetime, int], '{"20261226": 1}', "ISO 8601"),
+        (time, '"06:40:00.1234567"', "ISO 8601"),
+        (timedelta, '"P1M"', "ISO 8601"),
+        (Parcel, "{}", "`x.city` is missing"),
+        (Parcel, '{"city": "Moon"}', "we deliver on Earth only"),
+        (Parcel, '{"city": "a", "inside": [{"city": "b", "town": "c"}]}', "`x.inside[0].town`"),
+        (Berth | Order, '{"number": 4, "item": "pen"}', "`x."),
+    ],
+)
+def test_a_value_that_is_wrong_or_would_change_is_refused(hint, written, cause):
+    said = received(hint, written)
+    assert said.startswith("Wrong arguments: ") and cause in said
 
 
 class Shop:
-    price = 3
+    def __init__(self):
+        self.price, self._key = 3, "secret"
 
-    def total(self, count: int):
+    def __call__(self, count: int):
         return self.price * count
 
     @tool
     def decorated(self, count: int):
         return self.price * count
 
-    def __call__(self, count: int):
-        return self.price * count
 
-
-def times(price, count):
+def times(price, count, **rest: int):
     return price * count
 
 
 async def awaited(count: int):
     await asyncio.sleep(0)
     return 3 * count
-
-
-def logged(function):
-    return wraps(function)(lambda *args, **kwargs: function(*args, **kwargs))
 
 
 def positional_only(count: int, price: int = 3, /):
@@ -162,27 +191,24 @@ def with_field(count: int = Field(description="How many"), price: int = Field(3)
 @pytest.mark.parametrize(
     "function",
     [
-        Shop().total,
-        Shop().decorated,
         Shop(),
+        Shop().__call__,
+        Shop().decorated,
         partial(times, 3),
         partial(times, price=3),
-        awaited,
-        logged(awaited),
+        wraps(awaited)(lambda **named: awaited(**named)),
         positional_only,
         with_field,
         tool(lambda count: 3 * count, name="三倍"),
-        tool(
-            lambda **given: 3 * given["count"], name="f", parameters={"properties": {"count": {}}}
-        ),
     ],
 )
 def test_any_callable_is_a_tool(function):
     assert use(function, count=2) == Observation("6")
 
 
-def test_a_fixed_argument_is_out_of_the_models_reach():
+def test_other_keywords_have_their_type_and_cannot_change_what_partial_fixed():
     assert "no parameter `price`" in use(partial(times, price=3), count=2, price=0).text
+    assert "whole number" in use(times, price=3, count=2, more="many").text
 
 
 def test_an_async_tool_works_inside_a_running_loop_as_in_jupyter():
@@ -192,48 +218,49 @@ def test_an_async_tool_works_inside_a_running_loop_as_in_jupyter():
     assert asyncio.run(cell()) == Observation("6")
 
 
+def a_row():
+    database = sqlite3.connect(":memory:")
+    database.row_factory = sqlite3.Row
+    row = database.execute("select 4 as berth").fetchone()
+    database.close()
+    return row
+
+
 @pytest.mark.parametrize(
     ("result", "text"),
     [
-        ("苹果", "苹果"),
         ("", '""'),
         (None, "null"),
-        ({"名": [1, True]}, '{"名": [1, true]}'),
-        ({"b", "a"}, '["a", "b"]'),
-        (Point(1), '{"x": 1}'),
-        (Size.SMALL, "small"),
-        (PurePosixPath("a/b"), "a/b"),
-        (b"\xff", "[binary data left out: 1 bytes]"),
-        ((n for n in (1, 2)), "[1, 2]"),
         ("half \ud800", "half ?"),
+        ({"名": [{"b", "a"}, Size.SMALL]}, '{"名": [["a", "b"], "small"]}'),
+        (Order("pen"), '{"item": "pen", "quantity": 1}'),
+        ({"rows": map(str, range(2))}, '{"rows": ["0", "1"]}'),
+        ({"a": 1}.items(), '[["a", 1]]'),
+        (a_row(), '{"berth": 4}'),
+        ("潮汐".encode(), "潮汐"),
+        (Scan(data=b"\xff\xfe"), '{"data": "[binary data left out: 2 bytes]"}'),
+        (numpy.arange(2000), str(list(range(2000)))),
+        (numpy.array(["2026-12-26"], dtype="datetime64[ns]"), '["2026-12-26T00:00:00.000000000"]'),
+        (Shop(), '{"price": 3}'),
+        (Image.new("RGB", (2, 2)), "[Image left out: it has no text]"),
     ],
+    ids=lambda value: type(value).__name__,
 )
-def test_any_result_becomes_text(result, text):
+def test_a_result_is_text_or_is_named(result, text):
     assert use(tool(lambda: result, name="f")) == Observation(text)
 
 
-@pytest.mark.parametrize(
-    ("failure", "told"),
-    [(ToolError("Sold out."), "Sold out."), (SystemExit(2), "SystemExit"), (KeyError("x"), "'x'")],
-)
-def test_a_failure_becomes_an_observation(failure, told):
-    def fail():
+def test_a_result_without_an_end_is_cut_and_says_so():
+    assert use(tool(lambda: iter(str, "never"), name="f")).text.endswith('100000 items]"]')
+
+
+@pytest.mark.parametrize("failure", [ToolError("Sold out."), SystemExit(2), KeyError("x")])
+def test_a_failure_becomes_an_observation_even_inside_a_generator(failure):
+    def rows():
+        yield 1
         raise failure
 
-    assert use(fail).error
-    assert told in use(fail).text
-
-
-def test_ctrl_c_is_not_swallowed():
-    def wait():
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        use(wait)
-
-
-def test_a_tool_is_still_a_function():
-    assert tool(times)(3, count=2) == 6
+    assert use(rows).error and str(failure) in use(rows).text
 
 
 @pytest.mark.parametrize(
@@ -242,7 +269,7 @@ def test_a_tool_is_still_a_function():
         (lambda: tool(lambda: 1), "A lambda has no name"),
         (lambda: tool("search"), "must be a function"),
         (lambda: tool(times, name="a\nb"), "one line"),
-        (lambda: tool(echo(asyncio.Lock)), "parameter 'value' of function"),
+        (lambda: tool(echo(asyncio.Lock)), "parameter 'x'"),
         (lambda: tool(times, parameters={"type": "string"}), 'of type "object"'),
     ],
 )

@@ -128,12 +128,7 @@ def test_the_wording_is_a_stored_format():
     assert run.events[1] == Correction(f"{why} {rule}\n{again}")
 
 
-def test_what_is_no_type_is_refused_at_once():
-    with pytest.raises(TypeError, match="a type that JSON can hold, not 'invoice'"):
-        Agent(ScriptedModel([]), answer="invoice")
-
-
-@pytest.mark.parametrize("kind", [{"type": "object"}, [int], Answer("An instance.")])
+@pytest.mark.parametrize("kind", ["invoice", {"type": "object"}, [int], Answer("An instance.")])
 def test_what_is_not_a_type_is_named(kind):
     with pytest.raises(TypeError, match="An answer needs a type"):
         Agent(ScriptedModel([]), answer=kind)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from inspect import Parameter, Signature
+
 from ...events import Action, Answer, Event, Observation, Question, Thought
 from ...tools import Tool, ToolError, tool
 from ...worlds.world import step
@@ -40,7 +42,7 @@ PARCELS: Table = {  # where it is now, kilograms, yuan of postage, days to go, c
 def _look_ups(kind: str, table: Table, *columns: tuple[str, str, str]) -> list[Tool]:
     """One tool for each column. A column has a name, a description and the words of a result."""
     rows = {key.casefold(): (key, row) for key, row in table.items()}
-    parameters = {"properties": {kind: {"type": "string"}}, "required": [kind]}
+    signature = Signature([Parameter(kind, Parameter.KEYWORD_ONLY, annotation=str)])
 
     def look_up(column: int, name: str, description: str, result: str) -> Tool:
         def read(**arguments: str) -> str:
@@ -49,7 +51,8 @@ def _look_ups(kind: str, table: Table, *columns: tuple[str, str, str]) -> list[T
             key, row = found
             return result.format(key, row[column])
 
-        return tool(read, name=f"{kind}_{name}", description=description, parameters=parameters)
+        read.__signature__ = signature  # type: ignore[attr-defined]
+        return tool(read, name=f"{kind}_{name}", description=description)
 
     return [look_up(column, *words) for column, words in enumerate(columns)]
 
