@@ -32,7 +32,8 @@ def convert(whole: Any, root: Schema, for_pydantic: bool, name: str = "") -> Any
     def visit(given: Any, schemas: list[Any], path: str) -> Any:
         if not (options := [form for schema in schemas for form in forms(schema, root)]):
             raise ValueError(f"there is no parameter `{path[:100]}`")
-        value, known = _towards(given, options), [it for form in options for it in choices(form)]
+        value = _towards(given, options, for_pydantic)
+        known = [choice for form in options for choice in choices(form)]
         if all(map(choices, options)) and value not in known:
             raise ValueError(f"`{path}` must be one of {show(known)}, not {show(given)}")
         if not (fitting := [form for form in options if _is_a(form.get("type"), value)]):
@@ -70,7 +71,7 @@ def show(value: Any) -> str:
     return text if len(text) <= 200 else text[:200] + "..."
 
 
-def _towards(value: Any, options: list[Schema]) -> Any:
+def _towards(value: Any, options: list[Schema], for_pydantic: bool) -> Any:
     kinds = {form.get("type") for form in options}  # None stands for any kind
     if isinstance(value, str) and not kinds & {"string", None}:
         with suppress(LiteralError):
@@ -79,7 +80,8 @@ def _towards(value: Any, options: list[Schema]) -> Any:
         return value
     exact = Decimal(spelling := getattr(value, "spelling", str(value)))
     is_integer, is_small = spelling.lstrip("+-").isdigit(), not abs(value) >= 2**53
-    if is_integer and (kinds & {"integer", None} or ("number" in kinds and is_small)):
+    stays_whole = "number" in kinds and (is_small or not for_pydantic)
+    if is_integer and (stays_whole or kinds & {"integer", None}):
         return int(exact)
     if not kinds & {"number", None}:
         is_whole = "integer" in kinds and is_small and exact % 1 == 0

@@ -11,9 +11,9 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any, Self
 
-from .tools import Tool, ToolError, tool
-from .tools.arguments import signature
-from .tools.results import as_text
+from ..tools import Tool, ToolError, tool
+from ..tools.arguments import signature
+from ..tools.results import as_text
 
 MAX_PAGES = 1000  # of the list of tools. A server with more is going round in a circle.
 
@@ -110,7 +110,8 @@ class McpTools:
         from mcp import MCPError
 
         if not self.close.alive:
-            raise ToolError(f"The server of {name} has stopped.")
+            advice = "Find another way, or tell the user."
+            raise ToolError(f"The server of {name} has stopped. {advice}")
         try:
             result = self._portal.call(self._client.call_tool, name, arguments)
         except MCPError as error:  # also when it has died, or takes too long
