@@ -50,11 +50,13 @@ class McpTools:
         # A real file, because Jupyter's stderr cannot be handed to another process.
         log = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace"))  # noqa: SIM115
         try:
-            server = mcp.StdioServerParameters(command=words[0], args=words[1:], env=env)
+            server = mcp.StdioServerParameters(
+                command=words[0], args=words[1:], env=dict(env or {})
+            )
             client = mcp.Client(
                 mcp.stdio_client(server, errlog=log),
                 read_timeout_seconds=timeout,
-                middleware=[partial(_take_listings, listings := [])],
+                middleware=[partial(_take_listings, listings := list[Any]())],
                 validate_tool_results=False,  # the tool has run, so its result must not be lost
             )
             # The SDK is async, so it lives on an event loop of its own, in another thread.
@@ -139,7 +141,8 @@ def _text_of(result: Any) -> str:
         result.model_dump(mode="json", by_alias=True, exclude_none=True)["content"],
     ]
     with suppress(ValueError):
-        said += [values := [json.loads(text) for text in texts], *values]
+        values = [json.loads(text) for text in texts]
+        said += [values, *values]
     inner = next(iter(data.values())) if isinstance(data, dict) and len(data) == 1 else data
     is_new = data is not None and not (texts and (data in said or inner in said))  # {"result": 7}
     return "\n".join([*texts, json.dumps(data, ensure_ascii=False)] if is_new else texts)

@@ -32,7 +32,7 @@ def bind(tool: Tool, positional: Sequence[Any], named: Mapping[str, Any]) -> dic
         build(tool, arguments)
     except Exception as fault:  # a broken schema or validator can raise anything
         raise ToolError(f"Wrong arguments: {fault}. Call it as {signature(tool)}.") from fault
-    return arguments
+    return dict(arguments)
 
 
 def build(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def build(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
 
 def _check(arguments: dict[str, Any], schema: Schema) -> None:
     # Only now, since beside JupyterLab's packages this takes seconds to import.
-    from jsonschema import Draft202012Validator, validators
+    from jsonschema import Draft202012Validator, validators  # type: ignore[import-untyped]
     from referencing import Registry
 
     def pattern(*given: Any) -> Any:

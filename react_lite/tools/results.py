@@ -24,8 +24,9 @@ def as_data(value: Any) -> Any:
     if isinstance(value, bytes | bytearray):
         is_text = (text := value.decode(errors="ignore")).encode() == value and "\0" not in text
         return text if is_text else f"[binary data left out: {len(value)} bytes]"
-    if isinstance(value, Iterator) and len(value := list(islice(value, MAX_ITEMS + 1))) > MAX_ITEMS:
-        value[-1] = f"[stopped after {MAX_ITEMS} items]"
+    if isinstance(value, Iterator):
+        items = list(islice(value, MAX_ITEMS))
+        value = items + [f"[stopped after {MAX_ITEMS} items]" for _ in islice(value, 1)]
     if isinstance(value, set | frozenset):
         value = sorted(value, key=str)  # the same in every process
     if isinstance(value, list | tuple):
@@ -60,7 +61,7 @@ def _opened(value: Any) -> Any:
     if kind.__name__ == "ndarray":  # `tolist` alone would give a date as a count
         return (value.astype(str) if value.dtype.kind in "Mm" else value).tolist()
     if isinstance(value, Iterable) and hasattr(kind, "to_string"):  # a pandas table
-        return value.to_string()
+        return kind.to_string(value)
     if isinstance(value, Iterable) and kind.__str__ is object.__str__:
         return dict(value) if hasattr(kind, "keys") else iter(value)
     if " at 0x" not in str(value):

@@ -20,7 +20,7 @@ def forms(schema: Any, root: Schema | None = None) -> list[Schema]:
         return [{}] if schema else []
     kinds, found = schema.get("type"), [schema]
     shared = [*schema.get("allOf", ()), *([_target(schema, root)] if "$ref" in schema else ())]
-    by_kind = isinstance(kinds, list) and [{"type": kind} for kind in kinds]
+    by_kind = [{"type": kind} for kind in kinds] if isinstance(kinds, list) else []
     for options in filter(None, [by_kind, schema.get("anyOf"), schema.get("oneOf"), *zip(shared)]):
         further = [form for option in options for form in forms(option, root)]
         found = [_merged(form, more) for form in found for more in further]

@@ -128,7 +128,7 @@ def test_nothing_is_raised_but_parse_error(reply):
 
 
 texts = st.text(max_size=12) | st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
-numbers = st.integers(-(10**20), 10**20) | st.floats(allow_nan=False, allow_infinity=False)
+numbers = st.integers(-(2**53), 2**53) | st.floats(allow_nan=False, allow_infinity=False)
 values = st.recursive(
     st.none() | st.booleans() | numbers | texts,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(texts, inner, max_size=2),

@@ -1,7 +1,6 @@
 """Lab 13's made-up tea shop: three desks with five tools each, worked examples and questions."""
 
 from collections.abc import Mapping, Sequence
-
 from inspect import Parameter, Signature
 
 from ...events import Action, Answer, Event, Observation, Question, Thought
