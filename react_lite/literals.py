@@ -21,7 +21,6 @@ NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?|\.[0-9]++)(?:[eE]
 WORD = re.compile(r"[^\W\d][\w-]*+")
 KEYWORD = re.compile(rf"({WORD.pattern})[ \t]*[=:：]")
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
-ESCAPED_OBJECT = re.compile(r'\{ ?\\"(?:\\.|[^"\\\n])*\}')  # {\"a\": 1}: encoded twice
 
 
 class LiteralError(ValueError):
@@ -52,9 +51,6 @@ class LiteralReader:
     def value(self, depth: int = 0) -> Any:
         if depth > MAX_DEPTH:
             raise LiteralError(f"The JSON is nested more than {MAX_DEPTH} levels deep.")
-        if depth == 0 and (escaped := ESCAPED_OBJECT.match(self.text, self.at)):
-            self.at = escaped.end()
-            return read_literal(_unescape(escaped[0]))
         if self.take("{"):
             return self._object(depth + 1)
         if self.take("["):
@@ -142,10 +138,9 @@ class LiteralReader:
     def _number(self, match: re.Match[str]) -> int | float:
         number = SpeltNumber(match[0])
         number.spelling, self.at = match[0], match.end()
-        if not math.isfinite(number):
-            raise LiteralError("A number in the arguments is too large.")
-        if not number and match[0].lower().partition("e")[0].strip("+-0."):
-            raise LiteralError("A number in the arguments is too small.")
+        rounds_to_zero = not number and match[0].lower().partition("e")[0].strip("+-0.")
+        if rounds_to_zero or not math.isfinite(number):
+            raise LiteralError("A number in the arguments is too large or too small.")
         return int(match[0]) if re.fullmatch(r"0|-?[1-9]\d*", match[0]) else number
 
     def _string(self) -> str:

@@ -20,11 +20,11 @@ KINDS = "|".join(f"(?P<{kind}>{words})" for kind, words in WORDS.items())
 # How model families begin a call of their own, which a server can leave in the text.
 MARKUP = r"<[|｜]*(?:tool[_▁]call|function_call|function=|DSML|python_tag)|\[TOOL_CALLS\]"
 JSON = r"(?:```(?:json)?\s*+)?(?:\[\s*+)?\{"
+MARGIN = r"^(?:[^\w\n\"'`*<{\[(（“‘「]|\* |\d+[.)]|(?:step \d+|ai|assistant): ){0,12}"
 LABEL = re.compile(
-    r"(?im)(?:(?P<margin>^(?:[^\w\n\"'`*<{\[(（“‘「]|\* |\d+[.)]|(?:step \d+|ai|assistant): ){0,12})"
-    rf"|(?<=[.!?:] )|(?<=[。！？：]))(?:(?P<markup>(?={MARKUP}))|(?P<json>(?={JSON}))"
-    rf"|(?P<bold>\*\*+)?(?:{KINDS})(?: ?#?\d+)?(?P<shut>\*\*+|】)?[^\S\n]*+"
-    r"(?:(?P<colon>[:：])(?(bold)\**)|$|(?<=】)))"
+    rf"(?im)(?:(?P<margin>{MARGIN})|(?<=[.!?:] )|(?<=[。！？：]))"
+    rf"(?:(?P<markup>(?={MARKUP}))|(?P<json>(?={JSON}))|(?P<bold>\*\*+)?(?:{KINDS})(?: ?#?\d+)?"
+    r"(?P<shut>\*\*+|】)?[^\S\n]*+(?:(?P<colon>[:：])(?(bold)\**)|$|(?<=】)))"
 )
 THINK = r"<{0}(?:think|thinking|reasoning)>|\[{0}THINK\]|◁{0}think▷"
 OPENS = THINK.format("")

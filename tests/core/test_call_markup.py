@@ -220,7 +220,6 @@ def received(reply):
     [
         r'"{\"port\": \"Cadiz\"}"',
         r'"\"{\\\"port\\\": \\\"Cadiz\\\"}\""',
-        r"{\"port\": \"Cadiz\"}",
     ],
 )
 def test_wrapped_arguments_of_an_api_call(arguments):

@@ -57,7 +57,6 @@ def test_a_block_with_no_language_may_be_code_too():
     "reply",
     [
         'Sure, here it is: {"action": "get_tide", "action_input": "Cadiz"}',
-        TIDE + r"{\"port_name\": \"Cadiz\"}",
         TIDE + r'"\"{\\\"port_name\\\": \\\"Cadiz\\\"}\""',
         TIDE + '```python\n{"port_name": "Cadiz"}\n```',
         TIDE + "```\nCadiz\n```",
@@ -91,6 +90,7 @@ def test_a_number_that_is_text_keeps_its_spelling(phone):
         'Action: get\\_tide\nAction Input: {"port\\_name": "Cadiz"}',
         RUN + "code=7//2",
         RUN + "ls src/**",
+        TIDE + r"{\"port_name\": \"Cadiz\"}",
         TIDE + 'use {"port_name": "Cadiz"}',
         TIDE + 'Here it is: {"city": "Cadiz"}',
         TIDE + 'Cadiz. Observation: {"port_name": "Vigo"}',
