@@ -69,13 +69,13 @@ def connect(
 
     arguments = (settings_reader(), provider, base_url, model, api_key, replay_first)
     sources = choose_sources(*arguments)
+    if endpoint := sources.endpoint:
+        from .live import Server  # now, so that no request waits for openai to load
     if record is not None:
-        if (endpoint := sources.endpoint) is None:
+        if endpoint is None:
             raise ValueError("record= needs a model to record. Name a provider or a base_url.")
         sources = Sources(mine := Recordings(record, endpoint.model), endpoint, record=True)
-        if not endpoint.model and mine.model not in ("", UNNAMED):
-            from .live import Server
-
+        if not endpoint.model and mine.model not in ("", UNNAMED):  # the server may have changed
             mine.check_model(Server(endpoint, timeout).only_model() or mine.model)
     # Unless the code has chosen, the settings choose, and may choose again at every request.
     is_fixed = provider or base_url or api_key or record is not None
