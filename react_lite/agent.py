@@ -8,7 +8,6 @@ from .dialects import NATIVE, Dialect, Message, Prompt, choose_dialect
 from .dialects.built_in_example import choose_language
 from .events import Action, Event, Observation, Question, Reply
 from .last_run import LastRun
-from .memory import Memory
 from .models import Model, OnToken
 from .moves import Ask, Call, Move, Show
 from .run import Run
@@ -33,7 +32,7 @@ class Agent:
         template: str | None = None,
         language: str = "en",
         answer: Any = None,
-        memory: Memory | None = None,
+        memory: context.Memory | None = None,
         view: context.View | None = None,
         approve: limits.Approve | None = None,
         max_steps: int = 10,

@@ -1,12 +1,21 @@
-"""Views: what the model is shown of a long run. The run itself keeps everything."""
+"""What the model is shown: what a memory recalls, and a view of a long run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Protocol
 
-from .events import Action, Observation, Question
+from .events import Action, Event, Observation, Question
 from .run import Run
 
-View = Callable[[Run], Run]
+View = Callable[[Run], Run]  # the run itself keeps everything
+
+
+class Memory(Protocol):
+    def recall(self, question: str) -> Sequence[Event]:
+        """The events to put before this question."""
+
+    def remember(self, run: Run) -> None:
+        """Take in a finished run."""
 
 
 def keep_last(steps: int) -> View:

@@ -5,7 +5,7 @@ import threading
 import weakref
 from collections.abc import Iterable
 
-from ..notes import INDEX, _index_terms, _query_terms  # a word is what it is for Notes
+from ..memory.words import INDEX, index_terms, query_terms  # a word is what it is for Notes
 
 
 class Keywords:
@@ -14,12 +14,12 @@ class Keywords:
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._db.close)
         self._db.execute(f"CREATE VIRTUAL TABLE {INDEX}")
-        rows = ((number, " ".join(_index_terms(text))) for number, text in enumerate(texts))
+        rows = ((number, " ".join(index_terms(text))) for number, text in enumerate(texts))
         self._db.executemany("INSERT INTO search (rowid, terms) VALUES (?, ?)", rows)
 
     def rank(self, query: str) -> list[int]:
         """The positions of the texts that share a word with the query, best first."""
-        terms = dict.fromkeys(_query_terms(query) or _index_terms(query))
+        terms = dict.fromkeys(query_terms(query) or index_terms(query))
         with self._lock:
             rows = self._db.execute(
                 # Processors differ in a score's last digits, which must not break a tie.

@@ -1,31 +1,19 @@
-"""Memory: what an agent takes from earlier questions into the next one."""
+"""Memories that keep the conversation: all of it, its end, or a summary."""
 
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 from weakref import WeakKeyDictionary
 
-from .events import Action, Answer, Correction, Event, Note, Question
-from .models import Model
-from .notes import Notes
-from .run import Run
+from ..events import Action, Answer, Correction, Event, Note, Question
+from ..models import Model
+from ..run import Run
 from .summarising import summarise
-
-__all__ = ["Buffer", "Memory", "Notes", "Summary", "Window"]
 
 Turn = tuple[Event, ...]  # a question, the steps that it took, and its answer
 
 # One lock for each Summary. They are kept here, since a lock cannot be copied or pickled.
 _locks: WeakKeyDictionary[object, threading.Lock] = WeakKeyDictionary()
-
-
-class Memory(Protocol):
-    def recall(self, question: str) -> Sequence[Event]:
-        """The events to put before this question."""
-
-    def remember(self, run: Run) -> None:
-        """Take in a finished run."""
 
 
 class Buffer:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .dialects.labels import ParseError, visible_span
-from .events import Answer, Event, Question, Reply
-from .models import Model
+from ..dialects.labels import ParseError, visible_span
+from ..events import Answer, Event, Question, Reply
+from ..models import Model
 
 EXAMPLE_NAMES = ("Ines", "Ghent")  # in the example that Summary shows its model
 
