@@ -64,11 +64,12 @@ ACCOUNTS = [
 
 
 @pytest.mark.parametrize("account", ACCOUNTS, ids=range(5))
-@pytest.mark.parametrize("place", [200, 400, "stream"])
+@pytest.mark.parametrize("place", [200, 400, "first event", "later event"])
 def test_the_servers_words_are_shown_wherever_it_puts_them(model, place, account):
     body = json.dumps(account).encode()
-    stream = Raw([event(chunk(content="Hi")), b"event:error\ndata:", body, b"\n\n"], 200, SSE)
-    error = failure(model(stream if place == "stream" else Raw(body, place)), on_token=len)
+    before = [event(chunk(content="Hi"))] if place == "later event" else []
+    stream = Raw([*before, b"event:error\ndata:", body, b"\n\n"], 200, SSE)
+    error = failure(model(stream if isinstance(place, str) else Raw(body, place)), on_token=len)
     assert SORRY in str(error) and error.kind == "balance"
 
 
@@ -78,7 +79,7 @@ def test_an_error_event_counts_though_the_stream_then_ends_well(model, data):
     assert "it broke" in str(failure(model(Raw(body, content_type=SSE)), on_token=len))
 
 
-@pytest.mark.parametrize("choices", ["x", [None], [{"delta": 3}], [{"delta": {"tool_calls": 1}}]])
+@pytest.mark.parametrize("choices", ["x", [], [None], [{"delta": 3}], [{"delta": {"tool_calls": 1}}]])
 def test_a_stream_of_nonsense_is_a_server_error(model, choices):
     assert failure(model(streams({"choices": choices})), on_token=len).kind == "server"
 
