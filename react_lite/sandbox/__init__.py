@@ -1,7 +1,7 @@
 """Code as an action: the model writes Python that calls the tools, and a sandbox runs it.
 
 `dialect` asks for a block and reads it, `stubs` shows the tools as Python, `replay` runs the
-block in pydantic-monty, and `agents` fits that into the one loop. See docs/sandbox.md.
+block in pydantic-monty, and `agents` fits that into the one loop. See docs/tools.md.
 """
 
 from .agents import code_agent, run_code

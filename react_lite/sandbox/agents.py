@@ -3,27 +3,26 @@
 So the one loop checks, approves, shows, saves and resumes them, and each tool runs once.
 """
 
-import functools
-import inspect
 import json
 import keyword
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from typing import Any
 
 from ..agent import Agent
-from ..events import Action, Answer, Event, Observation, Stopped, TextEvent
+from ..events import Action, Answer, Event, Observation, Stopped
 from ..helpers import Helper
 from ..limits import Approve
 from ..models import Model, OnToken, ScriptedModel
 from ..moves import Move, Show
 from ..run import Run
 from ..tools import Tool, ToolError, bind, find_tool, tool, toolbox
+from ..tools.results import as_data, as_text
 from ..waiting import in_thread
 from .dialect import CODE, TOOL, write_call
-from .replay import Limits, RawCall, Result, replay, require_monty
+from .replay import Limits, Result, replay, require_monty
 from .stubs import stubs
 
 EMPTY = "The block is empty."
@@ -31,8 +30,6 @@ SILENT = "The code printed nothing. Use print to see a result."
 TOO_MANY = "The code made too many calls, and was stopped. One block may make {}."
 UNSTEADY = "The code did not repeat its earlier calls when it was carried on, so it was stopped."
 CALLS_SHOWN, CALL_LENGTH = 5, 200
-
-Made = Sequence[tuple[Action, Observation]]
 
 
 def code_agent(model: Model, tools: Iterable[Callable[..., Any]] = (), **options: Any) -> Agent:
@@ -61,13 +58,10 @@ class CodeAgent(Agent):
     """Its one tool is the sandbox. Its prompt describes the tools that are inside."""
 
     def __init__(self, model: Model, block: "Block", **options: Any) -> None:
-        python = tool(
-            Sandbox(block, parameter="code"),
-            name=TOOL,
-            description=f"Runs a block of code, which can call:\n{stubs(block.described)}",
-        )
+        about = f"Runs a block of code, which can call:\n{stubs(block.tools.values())}"
+        python = tool(Sandbox(block, parameter="code"), name=TOOL, description=about)
         super().__init__(model, [python], dialect=CODE, **options)
-        self.prompt = replace(self.prompt, tools=toolbox(block.described))
+        self.prompt = replace(self.prompt, tools=block.tools)
 
     def observe(self, run: Run, result: Observation | Run) -> Run:
         if isinstance(result, Run) and result.status != "running":
@@ -89,8 +83,7 @@ def _run_whole(block: Agent, code: str) -> Observation:
 
 
 def _report(run: Run) -> Observation:
-    end = run.events[-1]
-    assert isinstance(end, TextEvent)
+    end: Any = run.events[-1]
     return Observation(end.text, error=isinstance(end, Stopped), run=run)
 
 
@@ -101,9 +94,9 @@ class Block(Agent):
         self, tools: Iterable[Callable[..., Any]], limits: Limits, approve: Approve | None = None
     ) -> None:
         require_monty()
-        self.described = [_named_for_python(each) for each in toolbox(tools).values()]
         self.limits = limits
-        super().__init__(ScriptedModel([]), map(_keeping_text, self.described), approve=approve)
+        inner = map(_callable_from_code, toolbox(tools).values())
+        super().__init__(ScriptedModel([]), inner, approve=approve)
 
     def next_move(self, run: Run) -> Move:
         return Show(self._next_event(run)) if _is_codes_turn(run) else super().next_move(run)
@@ -120,8 +113,7 @@ class Block(Agent):
         return super().observe(run, result)
 
     def _next_event(self, run: Run) -> Event:
-        code = run.events[0]
-        assert isinstance(code, TextEvent)
+        code: Any = run.events[0]
         made = [
             (action, result)
             for action, result in pairwise(run.events)
@@ -131,7 +123,10 @@ class Block(Agent):
         outcome = replay(code.text, list(self.tools), results, self.limits)
         output, error = outcome.output.strip("\n").rstrip(), outcome.error
         try:
-            wanted = [self._action(call) for call in outcome.calls[: len(made) + 1]]
+            wanted = [
+                Action(name, bind(find_tool(self.tools, name), positional, named))
+                for name, positional, named in outcome.calls[: len(made) + 1]
+            ]
             if any(str(now) != str(then) for now, (then, _) in zip(wanted, made, strict=False)):
                 error = UNSTEADY
             elif len(wanted) > self.limits.max_calls:
@@ -144,10 +139,6 @@ class Block(Agent):
             return Stopped("\n".join(filter(None, [output, error, _already_run(made)])), "stuck")
         return Answer(output or f"{SILENT}\n{_already_run(made)}".strip())
 
-    def _action(self, call: RawCall) -> Action:
-        name, positional, named = call
-        return Action(name, bind(find_tool(self.tools, name), positional, named))
-
     def _result(self, action: Action, result: Observation) -> Result:
         called = self.tools[action.tool].function if action.tool in self.tools else None
         is_prose = isinstance(called, Helper) and called.agent.answer_type is None
@@ -158,13 +149,9 @@ def _is_codes_turn(run: Run) -> bool:
     return run.status == "running" and not isinstance(run.events[-1], Action)
 
 
-def _already_run(made: Made) -> str:
+def _already_run(made: list[tuple[Action, Observation]]) -> str:
     """The next block should not send the same letter again, and can learn what a result is like."""
-    lines = [
-        f"{write_call(action)} gave {_value(result.text)!r}"
-        for action, result in made
-        if not result.error
-    ]
+    lines = [f"{write_call(call)} gave {_value(it.text)!r}" for call, it in made if not it.error]
     shown = [line if len(line) <= CALL_LENGTH else f"{line[:CALL_LENGTH]}..." for line in lines]
     if len(shown) > CALLS_SHOWN:
         shown[CALLS_SHOWN:] = [f"and {len(lines) - CALLS_SHOWN} more"]
@@ -179,35 +166,15 @@ def _value(text: str) -> Any:
         return text
 
 
-def _keeping_text(original: Tool) -> Tool:
-    """The tool, with quotes around text that would pass for JSON: a post code is not a number."""
-    function = original.function
-    if isinstance(function, Helper):
-        return original
-
-    def quoted(result: Any) -> Any:
-        is_unclear = isinstance(result, str) and _value(result) is not result
-        return json.dumps(result, ensure_ascii=False) if is_unclear else result
-
-    async def quoted_later(pending: Any) -> Any:
-        return quoted(await pending)
-
-    @functools.wraps(function, assigned=(), updated=())
-    def call(*positional: Any, **named: Any) -> Any:
-        result = function(*positional, **named)
-        return quoted_later(result) if inspect.isawaitable(result) else quoted(result)
-
-    # What `partial` has fixed stays out of the code's reach.
-    vars(call)["keywords"] = getattr(function, "keywords", {})
-    return replace(original, function=call)
+def _for_code(result: Any) -> str:
+    """Text that would pass for JSON gets quotes: a post code is not a number."""
+    text = as_text(data := as_data(result))
+    return text if _value(text) == data else json.dumps(data, ensure_ascii=False)
 
 
-def _named_for_python(given: Tool) -> Tool:
+def _callable_from_code(given: Tool) -> Tool:
     name = given.name
     is_plain = name.isidentifier() and name == unicodedata.normalize("NFKC", name)
     if not is_plain or keyword.iskeyword(name) or name in (TOOL, "print") or name[:2] == "__":
-        raise ValueError(
-            f"Code cannot call a tool named {name!r}. Give it another name that Python allows, "
-            "with tool(function, name=...)."
-        )
-    return given
+        raise ValueError(f"Code cannot call a tool named {name!r}. Rename it with tool(name=...).")
+    return replace(given, write_result=_for_code)

@@ -6,18 +6,16 @@ needs no state besides its events. For that to work, it has no clock and a fixed
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
-if TYPE_CHECKING:
-    from pydantic_monty import MontyError, MontySession
+from pydantic import TypeAdapter
 
 RawCall = tuple[str, list[Any], dict[str, Any]]  # the tool's name, and its arguments as written
+CALLS = TypeAdapter(list[RawCall])
 Result = tuple[bool, Any]  # whether the call failed, and its value or what went wrong
 
 # This runs in the sandbox, before the block. Arguments leave as JSON text, made within its limits.
@@ -53,6 +51,7 @@ TOO_SLOW = "The code ran for too long, and was stopped. Look for a loop that nev
 TOO_BIG = "The code used too much memory, and was stopped."
 TOO_LOUD = "The code printed too much, and was stopped. Print only what you need."
 CRASHED = "The sandbox could not run this code. Write it in a simpler way."
+BLOCK = "<python-input-1>"  # Monty's name for what is fed after the prelude
 NOT_SHOWN = "[a value that cannot be shown: use print]"
 SAMPLE = 200  # characters that are kept of a flood, or of an error's message
 
@@ -70,8 +69,7 @@ class Limits:
         for name, limit in vars(self).items():
             kinds = (int, float) if name == "max_seconds" else (int,)
             if type(limit) not in kinds or not 0 < limit < 10**12:
-                kind = "number" if float in kinds else "whole number"
-                raise ValueError(f"{name} must be a {kind} above 0, not {limit!r}.")
+                raise ValueError(f"{name} must be a positive {kinds[-1].__name__}, not {limit!r}.")
 
 
 @dataclass(frozen=True)
@@ -102,34 +100,27 @@ def replay(code: str, tools: Sequence[str], results: Sequence[Result], limits: L
 
     code = code.encode(errors="replace").decode()  # half a character cannot be sent
     if found := IMPORTS_OS.search(code):
-        return Outcome(error=_on_line(code[: found.start()], NO_IMPORT.format("os")))
+        return Outcome(
+            error=_on_line(code.count("\n", 0, found.start()) + 1, NO_IMPORT.format("os"))
+        )
     output = Output(limits.max_output)
-    with (
-        monty.Monty() as pool,
-        pool.checkout(
-            limits={"max_feed_duration_secs": limits.max_seconds, "max_memory": limits.max_memory},
-            os_policy={"datetime": "call_host", "sleep": "zero", "random_start": {"seed": code}},
-        ) as session,
-    ):
+    bounds: Any = {"max_feed_duration_secs": limits.max_seconds, "max_memory": limits.max_memory}
+    world: Any = {"datetime": "call_host", "sleep": "zero", "random_start": {"seed": code}}
+    with monty.Monty() as pool, pool.checkout(limits=bounds, os_policy=world) as session:
         try:
             prelude = PRELUDE + "".join(f"{name} = __tool__({name!r})\n" for name in tools)
             session.feed_run(prelude, inputs={"__results__": list(reversed(results))})
-            calls, error = _drive(session, code, tools, output)
+            written, error = _drive(session, code, tools, output)
+            calls = CALLS.validate_python(list(map(json.loads, written)))
         except Stop as stop:
             calls, error = [], str(stop)
-        except monty.MontyError as failure:
+        except (monty.MontyError, TypeError, ValueError, RecursionError) as failure:
             calls, error = [], _limit_met(failure) or CRASHED
-    if output.is_full:  # whatever came after the flood depends on the speed of the machine
+    if output.is_full():  # whatever came after the flood depends on the speed of the machine
         return Outcome(output=f"{output.text[: min(SAMPLE, output.limit)]}...", error=TOO_LOUD)
     if error in (TOO_SLOW, TOO_BIG):  # and so does what was printed before these
         return Outcome(error=error)
-    try:
-        return Outcome(CALLS.validate_python(list(map(json.loads, calls))), output.text, error)
-    except (TypeError, ValueError, ValidationError, RecursionError):
-        return Outcome(error=CRASHED)
-
-
-CALLS = TypeAdapter(list[RawCall])
+    return Outcome(calls, output.text, error)
 
 
 @dataclass
@@ -139,26 +130,36 @@ class Output:
     limit: int
     text: str = ""
 
-    @property
     def is_full(self) -> bool:
         return len(self.text.removesuffix("\n")) > self.limit
 
     def print(self, stream: str, text: str) -> None:
-        self.add([text])
+        self.text += "" if self.is_full() else text
 
-    def add(self, pieces: Iterable[str]) -> None:
-        for piece in pieces:
-            if self.is_full:
-                return
-            self.text += piece
+    def show(self, value: Any) -> None:
+        """Piece by piece, since a small list that repeats its parts can be vast."""
+        encoder = json.JSONEncoder(ensure_ascii=False, default=_plain)
+        self.text += "" if self.text[-1:] in "\n" else "\n"
+        try:
+            for piece in [value] if isinstance(value, str) else encoder.iterencode(value):
+                if self.is_full():
+                    return
+                self.text += piece
+        except (TypeError, ValueError, RecursionError):
+            self.text += NOT_SHOWN
 
 
-def _drive(
-    session: "MontySession", code: str, tools: Sequence[str], output: Output
-) -> tuple[Any, str]:
+def _plain(value: Any) -> Any:
+    if isinstance(value, date | time | timedelta | Decimal):
+        return str(value)
+    return sorted(value, key=str)  # a set, in the same order in every process
+
+
+def _drive(session: Any, code: str, tools: Sequence[str], output: Output) -> tuple[Any, str]:
     """Feed the code, and answer what it asks of the world. Gives its calls, and any error."""
     import pydantic_monty as monty
 
+    error = ""
     try:
         at = session.feed_start(code, print_callback=output.print)
         while not isinstance(at, monty.MontyComplete):
@@ -169,63 +170,36 @@ def _drive(
             elif at.is_os_function:
                 is_import = at.function_name == "import"
                 why = NO_IMPORT.format(at.args[0][:SAMPLE]) if is_import else NO_ACCESS
-                raise Stop(
-                    _on_line(code.encode()[: at.position.start].decode(errors="ignore"), why)
-                )
+                raise Stop(_on_line(code.encode()[: at.position.start].count(b"\n") + 1, why))
             elif at.function_name == "__pause__" and at.args:
                 return at.args[0], ""
             else:
-                unknown = NameError(f"name '{at.function_name}' is not defined")
-                at = at.resume({"exception": unknown})
-        output.add(_shown(at.output, on_new_line=output.text[-1:] not in "\n"))
-        error = ""
+                at = at.resume(
+                    {"exception": NameError(f"name '{at.function_name}' is not defined")}
+                )
+        if at.output is not None:
+            output.show(at.output)
     except (monty.MontySyntaxError, monty.MontyRuntimeError) as failure:
         if limit := _limit_met(failure):
             raise Stop(limit) from None
         lines = [frame.line for frame in failure.traceback() if frame.filename == BLOCK]
-        error = f"Error{f' on line {lines[-1]}' if lines else ''}: {_message(failure, tools)}"
+        error = _on_line(lines[-1] if lines else None, _message(failure.display("type-msg"), tools))
     # Monty cannot pause inside `map` or `key=`, and raises there. The call is in the list even so.
     return session.feed_run("__calls__"), error
 
 
-BLOCK = "<python-input-1>"  # Monty's name for what is fed after the prelude
+def _on_line(line: int | None, why: str) -> str:
+    return f"Error on line {line}: {why}" if line else f"Error: {why}"
 
 
-def _on_line(code_before: str, why: str) -> str:
-    line = code_before.count("\n") + 1
-    return f"Error on line {line}: {why}"
-
-
-def _message(failure: Any, tools: Sequence[str]) -> str:
-    message: str = failure.display("type-msg")
+def _message(message: str, tools: Sequence[str]) -> str:
     if message.startswith("NameError"):
         return f"{message[:SAMPLE]}. {NO_NAME.format(', '.join(tools) or '(none)')}"
     return message if len(message) <= 5 * SAMPLE else f"{message[: 5 * SAMPLE]}..."
 
 
-def _limit_met(failure: "MontyError") -> str:
+def _limit_met(failure: Exception) -> str:
     """Our own words, since Monty's hold the bytes and the milliseconds that it measured."""
-    message = str(failure)
-    if getattr(failure, "timed_out", False) or re.match("TimeoutError: .*time limit", message):
+    if getattr(failure, "timed_out", False) or re.match("TimeoutError: .*time limit", str(failure)):
         return TOO_SLOW
-    return TOO_BIG if message.startswith("MemoryError") else ""
-
-
-def _shown(value: Any, on_new_line: bool) -> Iterator[str]:
-    """A last line's value, piece by piece: a small list that repeats its parts can be vast."""
-    if value is None:
-        return
-    yield "\n" if on_new_line else ""
-    try:
-        encoder = json.JSONEncoder(ensure_ascii=False, default=_plain)
-        yield from [value] if isinstance(value, str) else encoder.iterencode(value)
-    except (TypeError, ValueError, RecursionError):
-        yield NOT_SHOWN
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, (set, frozenset)):
-        return sorted(value, key=str)  # the same in every process
-    if isinstance(value, (date, time, timedelta, Decimal)):
-        return str(value)
-    raise TypeError
+    return TOO_BIG if str(failure).startswith("MemoryError") else ""

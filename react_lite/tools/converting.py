@@ -15,7 +15,7 @@ from .schema import Schema, choices, forms, required
 KINDS: dict[str, tuple[Any, str]] = {
     "boolean": (bool, "true or false"),
     "integer": (int, "a whole number"),
-    "number": (int | float, "a number"),
+    "number": (float, "a number"),
     "string": (str, "text"),
     "array": (list, "a list"),
     "object": (dict, "an object"),
@@ -95,8 +95,9 @@ def _towards(value: Any, options: list[Schema], for_pydantic: bool) -> Any:
 
 
 def _is_a(kind: Any, value: Any) -> bool:
-    is_bool_as_asked = isinstance(value, bool) == (kind == "boolean")  # to Python, True is an int
-    return kind not in KINDS or (isinstance(value, KINDS[kind][0]) and is_bool_as_asked)
+    if kind not in KINDS or isinstance(value, bool):  # to Python, True is also an int
+        return kind not in KINDS or kind == "boolean"
+    return isinstance(value, (int, float) if kind == "number" else KINDS[kind][0])
 
 
 def _item(options: list[Schema], i: int) -> list[Any]:
