@@ -1,4 +1,4 @@
-"""Search a folder of Markdown and text files, in English and Chinese. See docs/search.md."""
+"""Search a folder of Markdown and text files, in English and Chinese. See docs/tools.md."""
 
 from .chunks import Chunk, split
 from .citations import check_citations

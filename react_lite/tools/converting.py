@@ -12,7 +12,7 @@ from typing import Any
 from ..literals import LiteralError, read_literal
 from .schema import Schema, choices, forms, required
 
-KINDS: dict[str, tuple[Any, str]] = {
+KINDS: dict[str, tuple[type, str]] = {
     "boolean": (bool, "true or false"),
     "integer": (int, "a whole number"),
     "number": (float, "a number"),
