@@ -54,8 +54,8 @@ def test_a_file_as_people_save_it(opened, text):
         ("question,expected,,\nHow many?,1,200,", "Line 2 has more cells"),
         ("question,expected,note\nHow many?,1,200,", "Line 2 has more cells"),
         (HEAD + 'How much?,"17,5"', "Line 2 expects '17,5'"),
-        (HEAD + ROWS + "How many?", "Line 4 has no expected answer"),
-        (HEAD + ",3", "Line 2 has no question"),
+        (HEAD + ROWS + "How many?", "Line 4 expects ''"),
+        (HEAD + ",3", "Line 2 is"),
         ("question,expected,Expected\na,1,2", "once each"),
         ("question,answer\na,1", "`question` and `expected`"),
         (HEAD, "no questions"),
@@ -78,7 +78,7 @@ def test_a_path_may_have_a_title_and_other_separators(tmp_path, mark):
     [
         ((HEAD + ROWS).encode("gbk"), "CSV UTF-8"),
         (b"question;expected\nHow many?;1.200", "two ways"),
-        (b'question,expected\na,"1\nb,2\n', "after line 1"),
+        (b'question,expected\na,"1\nb,2\n', "Line 3"),
     ],
 )
 def test_a_path_in_doubt_is_refused(tmp_path, content, message):
@@ -87,9 +87,8 @@ def test_a_path_in_doubt_is_refused(tmp_path, content, message):
         read(path)
 
 
-def test_rows_that_were_read_already():
-    text = "\ufeffQuestion,Expected\n,\n" + ROWS
-    assert read(list(csv.DictReader(io.StringIO(text)))) == PAIRS
-    assert read(csv.reader(io.StringIO(text))) == PAIRS
-    with pytest.raises(ValueError, match="Question 1 has more cells"):
-        read(list(csv.DictReader([HEAD, "How many?,1,200"])))
+def test_rows_that_were_read_elsewhere_are_not_misread():
+    assert read(list(csv.DictReader(io.StringIO(HEAD + ROWS)))) == PAIRS
+    for rows in csv.DictReader([HEAD, "How many?,1,200"]), csv.reader([HEAD, "How many?,3"]):
+        with pytest.raises(ValueError, match="Question 1 is"):
+            read(list(rows))

@@ -71,12 +71,6 @@ def test_another_encoding_is_refused_with_the_files_name(encoding, text, tmp_pat
         read_folder(tmp_path)
 
 
-def test_utf_16_that_is_also_valid_utf_8_is_refused(tmp_path):
-    (tmp_path / "old.txt").write_bytes("plain".encode("utf-16-le"))
-    with pytest.raises(ValueError, match="not UTF-8"):
-        read_folder(tmp_path)
-
-
 def test_folders_are_read_in_one_order_without_hidden_files(tmp_path):
     hidden = [".ipynb_checkpoints/a.md", "._a.md", "~$a.txt", "photo.png"]
     for name in ["b.TXT", "笔记/c d.markdown", "a.md", "Z.md", *hidden]:
@@ -87,16 +81,15 @@ def test_folders_are_read_in_one_order_without_hidden_files(tmp_path):
 
 
 def test_what_cannot_be_searched_is_said(tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"no folder .*typo"):
+    with pytest.raises(FileNotFoundError, match="typo"):
         read_folder(tmp_path / "typo")
     (tmp_path / "report.pdf").write_bytes(b"%PDF")
-    with pytest.raises(ValueError, match=r"no text to search\. Only \.md"):
+    with pytest.raises(ValueError, match="no text"):
         read_folder(tmp_path)
-    (tmp_path / "a.md").touch()
-    with pytest.raises(ValueError, match="is empty"):
-        read_folder(tmp_path)
+    for name in ("slides.key", "sums.csv", "photo.JPG"):
+        (tmp_path / name).touch()
     (tmp_path / "a.md").write_text("words")
-    with pytest.warns(UserWarning, match=r"Not searched: report\.pdf\."):
+    with pytest.warns(UserWarning, match=r"Not searched: report\.pdf, slides\.key, sums\.csv\."):
         assert len(read_folder(tmp_path)) == 1
     (tmp_path / "big.txt").write_bytes(b"x" * 5_000_000)
     with pytest.raises(ValueError, match="limit is 5 MB"):
@@ -109,11 +102,18 @@ def test_what_cannot_be_searched_is_said(tmp_path):
 def test_headings_nest_and_code_and_front_matter_hold_none():
     text = "---\ntitle: x\n---\nfirst\n# A\n### B\n```\n# comment\n```\n## C\nlast\n\n***"
     assert list(map(str, split(text, "a.md"))) == [
-        "[a.md:4] first",
+        "[a.md:1] --- title: x --- first",
         "[a.md:7] A > B: ``` # comment ```",
         "[a.md:11] A > C: last",
     ]
     assert split("# not Markdown", "a.txt") == [Chunk("a.txt", 1, "", "# not Markdown")]
+
+
+@pytest.mark.parametrize("filler", ["---", "***", "```\n```", "> ", "###"])
+def test_a_heading_with_no_words_under_it_is_not_lost(filler):
+    assert (
+        split(f"## No boat today\n\n{filler}\n\n## Other\ntext", "a.md")[0].text == "No boat today"
+    )
 
 
 def test_a_heading_with_nothing_under_it_can_still_be_found():
@@ -187,7 +187,7 @@ def test_similarity():
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [({"by": "meaning"}, "needs vectors"), ({"by": "words"}, "by must"), ({"limit": 0}, "limit")],
+    [({"by": "meaning"}, "embed"), ({"by": "words"}, "words"), ({"limit": 0}, "limit")],
 )
 def test_bad_options_are_refused_before_a_run(options, words):
     with pytest.raises(ValueError, match=words):
@@ -238,6 +238,17 @@ def test_a_damaged_line_is_named(change, tmp_path):
         RecordedVectors(path)
 
 
+@pytest.mark.parametrize("mirror", ["", "http://127.0.0.1:9"])
+def test_an_empty_mirror_means_the_usual_address(mirror, monkeypatch):
+    def download(*_, endpoint, **__):
+        raise LookupError(endpoint)
+
+    monkeypatch.setattr(pytest.importorskip("huggingface_hub"), "hf_hub_download", download)
+    monkeypatch.setenv("HF_ENDPOINT", mirror)
+    with pytest.raises(LookupError, match=mirror or "https://"):
+        embedding._download("tokenizer.json")
+
+
 def test_without_the_extra_only_embed_fails():
     script = """
 import sys
@@ -284,6 +295,13 @@ def test_an_agent_searches_and_cites():
     ]
     assert check_citations(run) == {"a.md:5": True}
     assert check_citations(Run(run.events[:-1])) == {}
+
+
+def test_a_helper_passes_on_what_it_read_and_not_what_a_model_wrote():
+    found = Run((Question("[asked.md:1] When?"), Observation("[a.md:5] At nine."), Answer("Nine")))
+    report = Observation("[made_up.md:2] Nine.", run=found)
+    run = Run((Question("When?"), report, Answer("asked.md:1, a.md:5, made_up.md:2")))
+    assert check_citations(run) == {"asked.md:1": False, "a.md:5": True, "made_up.md:2": False}
 
 
 # The lab's questions

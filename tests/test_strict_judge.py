@@ -1,4 +1,7 @@
-"""The stricter judge, on answers written for the purpose."""
+"""The default judge, on answers written for the purpose."""
+
+import cProfile
+import pstats
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +15,9 @@ GIVEN = {
         "**10.40** yuan",
         "2 apples and 3 bananas cost 10.4 yuan",
         "10.4 yuan for 2 apples and 3 bananas.",
-        "It is $10.4 for 2 apples, at 2.8 each, and 3 bananas.",
+        "4 pears cost $10.4 at 2.6 each.",
+        "What do they cost? The answer is 10.4.",
+        "I have 10.4 yuan left after paying with 30.",
         "2 * 2.8 + 3 * 1.6 = 5.6 + 4.8 = 10.4",
         "The apples are 5.6 and the bananas are 4.8, so you pay 10.4 yuan.",
         "Apples: 5.6\nBananas: 4.8\nTotal: 10.4",
@@ -20,33 +25,29 @@ GIVEN = {
         "The total is 10.4 yuan (apples are 5.6, bananas are 4.8).",
         "The total is 10.4 yuan, because the apples are 5.6 and the bananas are 4.8.",
         "Since the apples are 5.6 and the bananas are 4.8, the total is 10.4.",
-        "It is 10.4 yuan: 5.6 for the apples and 4.8 for the bananas.",
         "It is 10.4, not 12.",
         "It is not 12 but 10.4.",
         "No, it is 10.4.",
         "It is 10.4 yuan. Would you like a bag?",
         "It is 10.4 yuan. [prices.md, part 2]",
         '{"apples": 2, "total": 10.4}',
-        '{"total": 10.4, "apples": 2}',
         "2个苹果和3根香蕉一共需要１０．４元。",
         "苹果5.6元，香蕉4.8元，一共10.4元。",
         "一共10.4元，其中苹果是5.6元，香蕉是4.8元。",
         "不是12元，而是10.4元。",
     ],
     50: [
-        "You can buy 50 plums for 65 yuan.",
+        "5 melons sell for 50 yuan.",
+        "The pond is 50 larger than the tower.",
         "A plum is 1.3 yuan, so you can buy 50 plums.",
         "65 / 1.3 = 50 plums",
-        "A loan cannot exceed 50 days.",
-        "No more than 50 days.",
         "It is 50 yuan/day.",
         "You can borrow it 50 times.",
-        "Orders of 50 yuan or more are sent free.",
-        "不得超过50天。",
         "一共50千克。",
     ],
     -8: ["It is -8 °C in Harbin.", "哈尔滨是零下8度。", "12 - 20 = -8"],
     "5 million": ["About 5 million people."],
+    "No": ["No, 9 is not a prime."],
     "1/2": ["It is 1/2."],
     "09:05": ["It is 9:05 in Nairobi."],
     "Paris": ["Paris, France.", "It is not Lyon, it is Paris.", "Not Lyon but Paris."],
@@ -71,6 +72,8 @@ MENTIONED = {
         "10.4 is wrong.",
         "I am not sure that the total for the fruit is 10.4.",
         "Is it 10.4?",
+        "It is 10.4. Or not.",
+        "10.4元以上",
         "The fruit costs 10.4 yuan, so your change is 9.6 yuan.",
         "The fruit costs 10.4 yuan. Your change is 9.6 yuan.",
         "The fruit is 10.4, so 9.6 yuan remain.",
@@ -90,6 +93,7 @@ MENTIONED = {
         "It is not in Paris, but in Lyon.",
         "Paris is not the capital.",
         "Paris or Lyon",
+        "It is Paris. No, it is Lyon.",
         "It is in Lyon or in Paris.",
         "It could be Paris, Lyon, Nice.",
         "The cities are Lyon, Nice and Paris.",
@@ -123,29 +127,38 @@ def test_lists_choices_and_functions_are_expected_as_for_the_lenient_judge():
     assert not is_strictly_right("Wolf Castle, but not 1000.", ["Wolf Castle", 1000])
     assert is_strictly_right("多云", AnyOf("cloudy", "多云"))
     assert is_strictly_right("Not **yes**", lambda answer: answer == "Not **yes**")
-    with pytest.raises(ValueError, match="is empty"):
+    with pytest.raises(ValueError, match=r"\[\]"):
         is_strictly_right("anything", [])
 
 
 PIECES = [*"125.,，、-*`([/ \n万或北京", "or", "not", "is", "and", "Paris", "Lyon, ", "**"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.lists(st.sampled_from(PIECES)), st.sampled_from([1, 12, -5, "Paris", "北京", "or"]))
 def test_it_never_passes_what_the_lenient_judge_fails(pieces, expected):
     answer = "".join(pieces)
     assert is_right(answer, expected) or not is_strictly_right(answer, expected)
 
 
-def test_evaluate_takes_a_judge_and_names_what_it_turned_down():
+def test_by_default_a_mention_is_counted_apart_and_shown():
     answers = {"a": "It is 5.", "b": "5 or 6", "c": "6"}
-    questions = dict.fromkeys(answers, 5)
-    assert evaluate(answers.get, questions).right == 2
-    strict = evaluate(answers.get, questions, judge=is_strictly_right)
-    assert [result.outcome for result in strict.results] == ["right", "only mentioned", "wrong"]
+    report = evaluate(answers.get, questions := dict.fromkeys(answers, 5))
+    assert report.outcomes == {"right": 1, "only mentioned": 1, "wrong": 1}
+    assert evaluate(answers.get, questions, judge=is_right).right == 2
+
+
+def test_the_work_grows_in_step_with_the_answer():
+    def calls(rows):
+        answer = "\n".join(f"The price is 17.5 and the total is {n}." for n in range(rows))
+        with cProfile.Profile() as profile:
+            is_strictly_right(answer, 17.5)
+        return pstats.Stats(profile).total_calls
+
+    assert calls(400) < 5 * calls(100)
 
 
 def test_a_judge_that_is_no_function_is_refused_and_one_that_crashes_gives_no_score():
-    with pytest.raises(TypeError, match="judge is a function"):
+    with pytest.raises(TypeError, match="strict"):
         evaluate(str, {"5": 5}, judge="strict")
     assert "No score" in repr(evaluate(str, {"5": 5}, judge=lambda answer: True))

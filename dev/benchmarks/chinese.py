@@ -10,7 +10,7 @@ from pathlib import Path
 
 from react_lite import Agent, Run, ToolError, connect, tool
 from react_lite.dialects.built_in_example import language_of
-from react_lite.evaluation import Report, evaluate, is_strictly_right
+from react_lite.evaluation import Report, evaluate
 from react_lite.models import Model
 from react_lite.worlds.arithmetic import calculator
 
@@ -108,7 +108,7 @@ def sit(model: Model, questions: dict = HELD_OUT) -> Report:
         return Agent(model, questions[question][0], language="zh", max_steps=6).run(question)
 
     expected = {question: right for question, (_, right) in questions.items()}
-    return evaluate(ask, expected, judge=is_strictly_right, progress=False)
+    return evaluate(ask, expected, progress=False)
 
 
 def row(report: Report) -> str:

@@ -1,20 +1,11 @@
 """Measure an agent on questions whose answers you know. See docs/evaluation.md."""
 
-from .pictures import compare
-from .plots import plot_prompt_sizes
-from .results import Report, Result
-from .running import evaluate
-from .scoring import AnyOf, is_right, wilson_interval
-from .strict import is_strictly_right
-
-__all__ = [
-    "AnyOf",
-    "Report",
-    "Result",
-    "compare",
-    "evaluate",
-    "is_right",
-    "is_strictly_right",
-    "plot_prompt_sizes",
-    "wilson_interval",
-]
+from .plots import plot_prompt_sizes as plot_prompt_sizes
+from .reports import Report as Report
+from .reports import compare as compare
+from .reports import wilson_interval as wilson_interval
+from .results import Result as Result
+from .running import evaluate as evaluate
+from .scoring import AnyOf as AnyOf
+from .scoring import is_right as is_right
+from .scoring import is_strictly_right as is_strictly_right

@@ -2,21 +2,23 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from ..agent import Agent
+from ..i18n import tr
 from ..models import ModelError
 from ..run import Run
 from .questions import Questions, as_pairs
-from .results import Report, Result, outcome_of
-from .scoring import Expected, Judge, is_right
+from .reports import Report
+from .results import Result, outcome_of
+from .scoring import Expected, Judge, is_strictly_right
 
 Solver = Agent | Callable[[str], Run | Sequence[Run] | str | float | None]
 HOPELESS = ("key", "balance", "unknown_model", "settings")  # every later question would fail too
-BAR_WIDTH = 30
 
 
 def evaluate(
-    agent: Solver, questions: Questions, *, judge: Judge = is_right, progress: bool = True
+    agent: Solver, questions: Questions, *, judge: Judge = is_strictly_right, progress: bool = True
 ) -> Report:
     """Ask each question on its own, and score the answers.
 
@@ -25,12 +27,8 @@ def evaluate(
     with `.question` and `.expected`, or a CSV file's path. `judge(answer, expected)` says
     whether an answer is right. After Ctrl-C, the report holds what was finished.
     """
-    if not (isinstance(agent, Agent) or callable(agent)):
-        raise TypeError(
-            f"Pass an Agent, or a function that takes a question, not {type(agent).__name__}."
-        )
-    if not callable(judge):
-        raise TypeError(f"judge is a function, such as is_strictly_right, not {judge!r}.")
+    if not ((isinstance(agent, Agent) or callable(agent)) and callable(judge)):
+        raise TypeError(f"Pass an Agent or a function, and a judge: not {agent!r} and {judge!r}.")
     pairs = as_pairs(questions)
     results: list[Result] = []
     draw = _draw_progress if progress else lambda *_, **__: None
@@ -63,28 +61,21 @@ def _ask(agent: Solver, question: str, expected: Expected, judge: Judge) -> Resu
         return Result(question, expected, answer, "error", runs, error)
 
 
-def _unpack(returned: object) -> tuple[str | None, tuple[Run, ...]]:
+def _unpack(returned: Any) -> tuple[str | None, tuple[Run, ...]]:
     match returned:
-        case None:
-            return None, ()
-        case str() | int() | float():
-            return str(returned), ()
+        case None | str() | int() | float():
+            return None if returned is None else str(returned), ()
         case Run():
             return returned.answer, (returned,)
-        case [*_, Run() as last]:
-            runs = tuple(run for run in returned if isinstance(run, Run))
-            if len(runs) == len(returned):
-                return last.answer, runs
-    raise TypeError(
-        f"The function returned {type(returned).__name__}. "
-        "Return a Run, a list of runs, or the answer as text."
-    )
+        case [*_, Run() as last] if all(isinstance(run, Run) for run in returned):
+            return last.answer, tuple(returned)
+    raise TypeError(f"Return a Run, a list of runs or the answer, not {type(returned).__name__}.")
 
 
 def _draw_progress(results: list[Result], total: int, end: str) -> None:
     """One line that redraws itself, in a notebook or a terminal. A pipe or a log gets none."""
     in_notebook = "ipykernel" in sys.modules  # where stderr would be painted red
     if in_notebook or sys.stderr.isatty():
-        bar = ("#" * (BAR_WIDTH * len(results) // total)).ljust(BAR_WIDTH, ".")
-        line = f"\r[{bar}] {len(results)} of {total} asked, {sum(r.right for r in results)} right"
+        bar, right = "#" * (30 * len(results) // total), sum(each.right for each in results)
+        line = f"\r[{bar:.<30}] {len(results)}/{total}, {right} {tr('right')}"
         print(line, end=end, file=sys.stdout if in_notebook else sys.stderr, flush=True)

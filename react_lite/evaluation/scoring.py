@@ -1,11 +1,10 @@
-"""Whether an answer is right, and how far a score can be trusted."""
+"""Whether an answer is right. Words are compared whole, and numbers by their value."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Context, Decimal
-from statistics import NormalDist
 from typing import NamedTuple
 
 TOKEN = re.compile(
@@ -21,18 +20,39 @@ TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+MONEY = "[a-z]{0,3}[$¢-¥₠-₿￥] | rmb|cny|usd|eur|gbp|hkd|jpy|chf"
 MINUS = re.compile(
-    r"""
+    rf"""
     (?: (?<![a-z\d)%°‐-—-]) [-‐-–]                         # not the dash of 3-4 or of Route-66
       | (?<!\S) — | 负 | 零下
       | (?<![a-z\d]) (?<!\d[ ]) (?: minus | negative ) [ ] )
-    ( \** (?: (?: [a-z]{0,3} [$¢-¥₠-₿] | rmb|cny|usd|eur|gbp|hkd|jpy ) [ ]? )? )
+    ( \** (?: (?: {MONEY} ) [ ]? )? )
     (?= \.?\d )                                            # the sign of -$5 belongs to the 5
     """,
     re.VERBOSE,
 )
 ROUNDING = Context(prec=14)  # so that 10.399999999999999 is 10.4
-Z = NormalDist().inv_cdf(0.975)
+
+DENIAL = r"\b(?:not?|never|cannot|nor|neither|wrong|incorrect|instead|rather|except)\b|n't|[不没错]"
+HEDGE = (
+    r"\b(?:or|but|no,|maybe|perhaps|probably|whether|doubt|unlikely|(?:could|might|may) be)(?!\w)"
+    r"|[?或但吗]|可能|也许|是否|还是|并非|不对"
+)
+CLAUSE_END = re.compile(r"[,:] |\b(?:but|so|because)\b|而是")
+SENTENCE_END = re.compile(rf"(?:[.!;](?:\s|$)|[。\n]|(?<=\?))(?!{HEDGE})")  # "Or not." goes on
+ASIDE = re.compile(  # whose figures only explain the result
+    r"""
+    (?<!\\) \( [^()]* \) | \[ [^][]* \] | ,[ ] (?: not[ ] | 而?不是 ) \W? \d
+  | (?<=[\w,][ ]) (?: because | since | of[ ]which | after[ ]\w+ing | 因为 | 其中 )
+    (?: (?! \bso\b | 所以 | \.\s ) [^。\n] )*
+  | \b (?: for | to[ ]buy ) [ ] (?: \d+ [ ] (?! yuan|dollar|euro ) [a-z]+ (?: [ ]and[ ] )? )+
+  | \b at [ ] \W? [\d.]+ (?: [ ][a-z]+ )? [ ] each
+    """,
+    re.VERBOSE,
+)
+JOINT = re.compile(r"[,;]?\s*|( ?[^\W\d]+)?\s*([-–~+*×÷/^、]| and| to) *\W?|\w?[到至万]")
+BOUND = re.compile(r"(\b(than|over|under|least|most)|(?<![-=])[<>]|超过|[大小多少]于|至少)\W*$")
+SCALE = re.compile(r" ?((hundred|thousand|\w+illion|dozen|k)\b|[+万亿²³]|千(?![克米])|.?以[上下])")
 
 
 class AnyOf:
@@ -57,53 +77,104 @@ class Token(NamedTuple):
 
 
 def is_right(answer: str, expected: Expected) -> bool:
-    """Whether the answer mentions what is expected: whole words, and numbers by their value."""
-    check_expected(expected)
+    """Whether the answer mentions what is expected, even if only to deny it."""
+    said = tokens(normalised(answer))
+    return _holds(check_expected(expected), answer, lambda part: any(mentions(said, part)))
+
+
+def is_strictly_right(answer: str, expected: Expected) -> bool:
+    """Whether the answer gives what is expected as its result, and does not merely mention it.
+
+    The rules lean towards refusing, since a report counts such answers apart, for someone to read.
+    """
+    text = normalised(answer.replace("**", ""))
+    said = tokens(text)
+    main = ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+    figures = [token for token in said if isinstance(token.value, Decimal)]
+    figures = [token for token in figures if main[token.start] != " "] or figures
+    texts = [str(part) for part in leaves(check_expected(expected)) if not callable(part)]
+    wanted = {token.value for part in texts for token in tokens(normalised(part))}
+    others = [token for token in figures if token.value not in wanted]
+    starts = {token.start for token in figures}
+    is_one_thing = not isinstance(expected, list | tuple) or len(expected) == 1
+
+    def is_given(part: str) -> bool:
+        for mention in reversed(list(mentions(said, part))):
+            if not isinstance(mention.value, Decimal):
+                return _is_plain(text, mention, is_one_thing)
+            if mention.start in starts:
+                return _is_result(text, mention, others) and _is_plain(text, mention, is_one_thing)
+        return False
+
+    return _holds(expected, answer, is_given)
+
+
+def _is_result(text: str, figure: Token, others: list[Token]) -> bool:
+    """No other figure follows it, and it is no part of a sum, a range or a larger number."""
+    last = others[-1] if others else None
+    if last and (last.start > figure.start or JOINT.fullmatch(text, last.end, figure.start)):
+        return False
+    return not (BOUND.search(text[: figure.start][-20:]) or SCALE.match(text, figure.end))
+
+
+def _is_plain(text: str, mention: Token, is_one_thing: bool) -> bool:
+    """Its clause has no denial, the sentence goes on with no hedge, and it is in no list."""
+    before = SENTENCE_END.split(text[: mention.start])[-1]
+    after = SENTENCE_END.split(text[mention.end :])[0]
+    lead, tail = CLAUSE_END.split(before)[-1], CLAUSE_END.split(after)[0]
+    if re.search(DENIAL, f"{lead} {tail}") or re.search(HEDGE, f"{lead} {after}"):
+        return False
+    return not (is_one_thing and _is_list(before + text[mention.start : mention.end] + after))
+
+
+def _is_list(sentence: str) -> bool:
+    """Three or more short items, which are all figures or all words."""
+    items = [tokens(item) for item in re.split(r",? and |, |[、/]", sentence)]
+    kinds = {any(isinstance(token.value, Decimal) for token in item) for item in items}
+    return len(items) >= 3 and len(kinds) == 1 and all(len(item) <= 3 for item in items[1:])
+
+
+def _holds(expected: Expected, answer: str, is_met: Callable[[str], bool]) -> bool:
+    """A list needs all of its parts, AnyOf needs one, and a function decides for itself."""
     if isinstance(expected, AnyOf):
-        return any(is_right(answer, choice) for choice in expected.choices)
-    if isinstance(expected, (list, tuple)):
-        return all(is_right(answer, part) for part in expected)
-    if callable(expected):
-        return bool(expected(answer))
-    return any(mentions(tokens(normalised(answer)), str(expected)))
+        return any(_holds(choice, answer, is_met) for choice in expected.choices)
+    if isinstance(expected, list | tuple):
+        return all(_holds(part, answer, is_met) for part in expected)
+    return bool(expected(answer)) if callable(expected) else is_met(str(expected))
 
 
-def mentions(said: list[Token], expected: str) -> Iterator[list[Token]]:
-    """Each stretch of what was said that is the expected text."""
-    wanted = tokens(normalised(expected))
-    stretches = (said[start : start + len(wanted)] for start in range(len(said) - len(wanted) + 1))
-    return (stretch for stretch in stretches if _same(stretch, wanted))
+def leaves(expected: object) -> list[object]:
+    """The texts, numbers and functions that it is made of."""
+    parts = expected.choices if isinstance(expected, AnyOf) else expected
+    if isinstance(parts, list | tuple) and parts:
+        return [leaf for part in parts for leaf in leaves(part)]
+    return [expected]
 
 
-def check_expected(expected: object) -> None:
+def check_expected(expected: Expected, who: str = "You expect") -> Expected:
     """Refuse what would make every answer right, or none."""
-    if isinstance(expected, (AnyOf, list, tuple)):
-        parts = expected.choices if isinstance(expected, AnyOf) else expected
-        if not parts:
-            raise ValueError(f"The expected answer {expected!r} is empty.")
-        for part in parts:
-            check_expected(part)
-    elif isinstance(expected, (str, int, float)) and not isinstance(expected, bool):
-        is_finite = not isinstance(expected, float) or math.isfinite(expected)
-        if not (is_finite and tokens(normalised(str(expected)))):
-            raise ValueError(f"The expected answer {expected!r} holds no word and no number.")
-    elif not callable(expected):
-        raise ValueError(
-            "An expected answer is text, a number, a list of those, AnyOf(...) or a function, "
-            f"not {expected!r}."
-        )
+    for part in leaves(expected):
+        is_text = isinstance(part, str) and tokens(normalised(part))
+        is_number = isinstance(part, int | float) and type(part) is not bool and math.isfinite(part)
+        if not (is_text or is_number or callable(part)):
+            raise ValueError(f"{who} {part!r}. Give words, a number, a list, AnyOf or a function.")
+    return expected
 
 
-def _same(said: list[Token], wanted: list[Token]) -> bool:
-    """In 东北，京都 the characters of 北京 meet, but they belong to two words."""
-    pairs = list(zip(said, wanted, strict=True))
-    is_split = any(a.apart and not b.apart for a, b in pairs[1:])
-    return not is_split and all(a.value == b.value for a, b in pairs)
+def mentions(said: list[Token], expected: str) -> Iterator[Token]:
+    """Each place where the expected text was said, as one token."""
+    wanted = tokens(normalised(expected))
+    for start in range(len(said) - len(wanted) + 1):
+        pairs = list(zip(said[start : start + len(wanted)], wanted, strict=True))
+        # In 东北，京都 the characters of 北京 meet, but they belong to two words.
+        is_split = any(a.apart and not b.apart for a, b in pairs[1:])
+        if not is_split and all(a.value == b.value for a, b in pairs):
+            yield said[start]._replace(end=pairs[-1][0].end)
 
 
 def normalised(text: str) -> str:
     # A Chinese comma never groups digits. Only full-width forms are folded: 2² is not 22.
-    text = unicodedata.normalize("NFC", text).replace("，", " ").replace("’", "'")
+    text = unicodedata.normalize("NFC", text).replace("，", ", ").replace("’", "'")
     text = "".join(unicodedata.normalize("NFKC", c) if c >= "\u3000" else c for c in text)
     return MINUS.sub(r" \1−", text.casefold().replace("−", "-"))  # now only a sign is −
 
@@ -126,14 +197,3 @@ def _value(token: re.Match[str]) -> str | Decimal:
         digits = token[0].replace(",", "").replace("−", "-")
         return ROUNDING.create_decimal(digits) if "." in digits else Decimal(digits)
     return token[0].removeprefix("0") if token["time"] else token[0]
-
-
-def wilson_interval(right: int, total: int) -> tuple[float, float]:
-    """The 95% interval for a share. Unlike "plus or minus", it holds up at 0% and at 100%."""
-    if not 0 <= right <= total:
-        raise ValueError(f"{right} right out of {total} is not a score.")
-    if total == 0:
-        return 0.0, 1.0
-    centre = (right + Z**2 / 2) / (total + Z**2)
-    margin = Z * math.sqrt(right * (total - right) / total + Z**2 / 4) / (total + Z**2)
-    return (centre - margin if right else 0.0), (centre + margin if right < total else 1.0)

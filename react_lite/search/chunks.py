@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
@@ -10,7 +12,7 @@ MARKDOWN = (".md", ".markdown")
 # In UTF-8 this is 450 English letters or 150 Chinese characters: about 110 tokens either way.
 MAX_BYTES = 450
 MAX_HEADING = 150  # characters. A longer one is a paragraph with a rule under it
-FRONT_MATTER = re.compile(r"\A\s*---\n[\w-]+:.*\n(?:.+\n)*?---$", re.MULTILINE)
+FRONT_MATTER = re.compile(r"\A\s*---\n[\w-]+:.*\n(?:.+\n)*?---$", re.MULTILINE)  # text, no heading
 BREAKS = [re.compile(each) for each in (r"[.!?]\s|[。！？]", r"\n", r"[，；、]| ")]  # best first
 
 
@@ -34,54 +36,45 @@ class Chunk:
         return f"[{self.source}] {self.content}"
 
 
+class Heading(NamedTuple):
+    level: int
+    title: str
+    start: int  # it is lines[start:end]
+    end: int
+
+
 def split(text: str, file: str) -> list[Chunk]:
     """One chunk for each paragraph, or several for a long one. Markdown's headings are kept."""
-    lines = re.split(r"\r\n?|\n", text)
-    headings: dict[int, str] = {}
-    if file.lower().endswith(MARKDOWN):
-        lines, headings = _take_headings(lines)
-    paragraphs: list[tuple[int, str, list[str]]] = []  # the first line, the heading, the lines
-    heading = ""
-    for number, line in enumerate(lines, 1):
-        heading = headings.get(number, heading)
-        if line.strip():
-            if number == 1 or number in headings or not lines[number - 2].strip():
-                paragraphs.append((number, heading, []))
-            paragraphs[-1][2].append(" ".join(line.split()))
-    return [
-        Chunk(file, number, heading, part)
-        for first, heading, texts in paragraphs
-        for number, part in _cut("\n".join(texts), first)
-    ]
+    lines = [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
+    headings = list(_headings(lines)) if file.lower().endswith(MARKDOWN) else []
+    chunks: list[Chunk] = []
+    above: dict[int, str] = {}
+    first, last = Heading(0, "", 0, 0), Heading(0, "", len(lines), len(lines))
+    for heading, following in pairwise([first, *headings, last]):
+        above = {level: title for level, title in above.items() if level < heading.level}
+        parts = list(_paragraphs(lines[heading.end : following.start], heading.end + 1))
+        if parts or following.level > heading.level:
+            above[heading.level] = heading.title
+        else:  # with nothing under it, the heading is the text
+            parts = list(_cut(heading.title, heading.start + 1))
+        path = " > ".join(filter(None, above.values()))
+        chunks += [Chunk(file, line, path, part) for line, part in parts]
+    return chunks
 
 
-def _take_headings(lines: list[str]) -> tuple[list[str], dict[int, str]]:
-    """The lines with blanks for headings, so that none moves, and the heading from each line on."""
-    text = "\n".join(line.rstrip() for line in lines)
-    text = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    lines = text.split("\n")
-    headings: dict[int, str] = {}
-    above: dict[str, str] = {}
-    # A real parser, since a `# comment` in a block of code is no heading.
-    tokens = MarkdownIt().disable("inline").parse(text)
-    for index, token in enumerate(tokens):
-        if token.type != "heading_open" or not token.map:
-            continue
-        title, following = (
-            " ".join(tokens[index + 1].content.split()),
-            tokens[index + 3 : index + 4],
-        )
-        if len(title) > MAX_HEADING:
-            continue
-        start, end = token.map
-        lines[start:end] = [""] * (end - start)
-        above = {tag: words for tag, words in above.items() if tag < token.tag}  # "h1" < "h2"
-        if all(each.type == "heading_open" and each.tag <= token.tag for each in following):
-            lines[start] = title  # with nothing under it, the heading is the text
-        else:
-            above[token.tag] = title
-        headings[start + 1] = " > ".join(filter(None, above.values()))
-    return lines, headings
+def _headings(lines: list[str]) -> Iterator[Heading]:
+    """By a real parser, since a `# comment` in a block of code is no heading."""
+    text = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), "\n".join(lines))
+    for token, words in pairwise(MarkdownIt().disable("inline").parse(text)):
+        if token.type == "heading_open" and token.map and 0 < len(words.content) <= MAX_HEADING:
+            yield Heading(int(token.tag[1]), " ".join(words.content.split()), *token.map)
+
+
+def _paragraphs(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
+    for has_text, group in groupby(enumerate(lines, first), lambda line: bool(line[1])):
+        if has_text:
+            numbers, texts = zip(*group, strict=True)
+            yield from _cut("\n".join(" ".join(text.split()) for text in texts), numbers[0])
 
 
 def _cut(paragraph: str, line: int) -> Iterator[tuple[int, str]]:

@@ -1,5 +1,6 @@
 """A real embedding model, on this computer. Only `embed` needs the extra `search`."""
 
+import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,10 +25,7 @@ class EmbeddingError(ModelError):
 
 
 def embed(text: str) -> tuple[int, ...]:
-    """The text's meaning, as 384 whole numbers from -127 to 127.
-
-    Whole numbers are small to store, and every machine compares them in the same way.
-    """
+    """The text's meaning, as 384 whole numbers, which are small to store and exact to compare."""
     tokenizer, session, weights = _load()
     tokens = tokenizer.encode(text.encode(errors="replace").decode()).ids
     (vector,) = session.run(None, {"tokens": tokens, **weights})
@@ -62,14 +60,13 @@ def _download(name: str) -> str:
     from httpx2 import HTTPError
     from huggingface_hub import hf_hub_download
 
+    endpoint = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"  # also if it is empty
     try:
-        return hf_hub_download(MODEL, name, revision=REVISION)
+        return hf_hub_download(MODEL, name, revision=REVISION, endpoint=endpoint)
     except (OSError, HTTPError) as error:
-        raise EmbeddingError(
-            f"Cannot download {name} of {MODEL} ({type(error).__name__}). Check the network and "
-            "that 500 MB of disk are free, or set HF_ENDPOINT to a mirror.",
-            "unreachable",
-        ) from error
+        advice = "Check the network and that 500 MB are free, or set HF_ENDPOINT to a mirror."
+        message = f"Cannot download {name} of {MODEL} ({type(error).__name__}). {advice}"
+        raise EmbeddingError(message, "unreachable") from error
 
 
 def _weights(path: str, names: list[str]) -> dict[str, Any]:

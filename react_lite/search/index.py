@@ -1,13 +1,16 @@
 """Find the chunks that fit a query: by keywords, by meaning, or by both."""
 
+import sqlite3
+import threading
+import weakref
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, get_args
 
+from ..memory.words import INDEX, index_terms, query_terms  # a word is what it is for Notes
 from ..tools import Tool, tool
 from .chunks import Chunk
-from .keywords import Keywords
 from .vectors import Embed, similarity
 
 By = Literal["keywords", "meaning", "both"]
@@ -22,17 +25,20 @@ class Index:
         if not all(isinstance(chunk, Chunk) for chunk in self.chunks):
             raise TypeError('An Index takes chunks: Index(read_folder("my_notes")).')
         self.embed = embed
-        self._keywords = Keywords(chunk.content for chunk in self.chunks)
         self._vectors = [embed(chunk.content) for chunk in self.chunks] if embed else []
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._db.close)
+        self._db.execute(f"CREATE VIRTUAL TABLE {INDEX}")
+        rows = enumerate(" ".join(index_terms(chunk.content)) for chunk in self.chunks)
+        self._db.executemany("INSERT INTO search (rowid, terms) VALUES (?, ?)", rows)
 
     def search(self, query: str, limit: int = 3, by: By | None = None) -> list[Chunk]:
         """The chunks that fit best, best first. Of two that fit as well, the earlier is first."""
         by = self._checked(limit, by)
         if not query.strip():
             return []
-        rankings = []
-        if by != "meaning":
-            rankings.append(self._keywords.rank(query))
+        rankings = [] if by == "meaning" else [self._by_keywords(query)]
         if by != "keywords" and self.embed:
             wanted = self.embed(query)
             scores = [similarity(wanted, vector) for vector in self._vectors]
@@ -49,14 +55,24 @@ class Index:
 
         return tool(search)
 
+    def _by_keywords(self, query: str) -> list[int]:
+        """The chunks that share a word with the query. A rare word counts for more (BM25)."""
+        terms = dict.fromkeys(query_terms(query) or index_terms(query))
+        with self._lock:
+            rows = self._db.execute(
+                # Processors differ in a score's last digits, which must not break a tie.
+                "SELECT rowid FROM search WHERE search MATCH ? ORDER BY round(rank, 9), rowid",
+                (" OR ".join(f'"{term}"' for term in terms) or '""',),
+            )
+            return [number for (number,) in rows]
+
     def _checked(self, limit: int, by: By | None) -> By:
         if not isinstance(limit, int) or limit < 1:
             raise ValueError(f"limit must be a whole number, 1 or more, and not {limit!r}.")
         by = by or ("both" if self.embed else "keywords")
-        if by not in get_args(By):
-            raise ValueError(f"by must be 'keywords', 'meaning' or 'both', and not {by!r}.")
-        if by != "keywords" and not self.embed:
-            raise ValueError(f"Search by {by} needs vectors: Index(chunks, embed).")
+        ways = get_args(By) if self.embed else ("keywords",)
+        if by not in ways:
+            raise ValueError(f"by is one of {ways}, not {by!r}. Meaning needs an `embed`.")
         return by
 
 

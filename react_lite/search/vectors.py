@@ -21,12 +21,9 @@ def similarity(a: Vector, b: Vector) -> float:
     """The cosine: 1 for vectors that point the same way, and near 0 for unrelated ones."""
     if len(a) != len(b):
         raise ValueError(f"Vectors of {len(a)} and {len(b)} numbers come from different models.")
-    return _dot(a, b) / (math.sqrt(_dot(a, a) * _dot(b, b)) or 1)
-
-
-def _dot(a: Vector, b: Vector) -> float:
-    total: float = sum(map(operator.mul, a, b))  # exact, for whole numbers
-    return total
+    # The sums are exact for whole numbers, so every machine ranks alike.
+    ab, aa, bb = (float(sum(map(operator.mul, *pair))) for pair in [(a, b), (a, a), (b, b)])
+    return ab / (math.sqrt(aa * bb) or 1)
 
 
 class RecordedVectors:
@@ -37,19 +34,13 @@ class RecordedVectors:
         self.vectors = _read(self.path) if self.path.exists() or not record else {}
 
     def __call__(self, text: str) -> Vector:
-        if text not in self.vectors:
-            return self._make(text)
-        return self.vectors[text]
-
-    def _make(self, text: str) -> Vector:
+        if text in self.vectors:
+            return self.vectors[text]
         missing = f"No vector is recorded for {text[:200]!r}, and a near match is never used."
         if not embedding.is_installed():
             raise RecordingMiss(missing, [embedding.how_to_install(), "Search by keywords only."])
         if is_offline() and not self.record:
-            raise RecordingMiss(
-                f"{missing} The extra `search` could make one, but REACT_LITE_OFFLINE is set, "
-                "as it is in tests and grading."
-            )
+            raise RecordingMiss(missing, ["Unset REACT_LITE_OFFLINE, to use the extra `search`."])
         vector = embedding.embed(text)
         if self.record:
             packed = base64.b64encode(array("b", vector)).decode()
@@ -73,8 +64,5 @@ def _read(path: Path) -> dict[str, Vector]:
                 raise ValueError
             vectors[entry["text"]] = vector
         except (ValueError, KeyError, TypeError):
-            raise ValueError(
-                f"Line {number} of {path} is not a vector from {embedding.MODEL}. "
-                "Delete that line, or choose another file."
-            ) from None
+            raise ValueError(f"Line {number} of {path} was not made by `embed`.") from None
     return vectors

@@ -18,7 +18,7 @@ MAP = (  # pairs of neighbours, each with its English name, its Chinese name and
 )
 AREAS = {name: area for pair in MAP for *names, area in pair for name in names}
 NEIGHBOURS = {
-    here[language]: there[language]
+    str(here[language]): str(there[language])
     for pair in MAP
     for here, there in (pair, pair[::-1])
     for language in (0, 1)

@@ -11,7 +11,7 @@ from typing import Any
 from ...agent import Agent
 from ...dialects.formats import REACT
 from ...evaluation import AnyOf, Report, evaluate
-from ...evaluation.scoring import Expected, Judge, is_right
+from ...evaluation.scoring import Expected, Judge, is_strictly_right
 from ...events import Answer, Event, Question, Thought
 from ...models import Model
 from ...sandbox import code_agent
@@ -283,7 +283,7 @@ def sit(
     model: Model,
     items: Iterable[Item] = TEST,
     progress: bool = True,
-    judge: Judge = is_right,
+    judge: Judge = is_strictly_right,
 ) -> Report:
     """Put each question to this method's agent for the question's world."""
     items = list(items)
