@@ -55,6 +55,7 @@ def plot(draw: Draw, rows: Mapping[str, Any], words: str, ax: "Axes | None") -> 
         for place, name in enumerate(names, 1)
     ]
     draw(ax, labels, list(rows.values()), language() if font else "en")
+    ax.locator_params("x", integer=True, min_n_ticks=1)
     ax.spines[["top", "right"]].set_visible(False)
     for each in ax.findobj(text.Text):
         each.set_fontfamily([*each.get_fontfamily(), *filter(None, [font])])
@@ -120,7 +121,6 @@ def draw_outcomes(ax: "Axes", labels: list[str], reports: list["Report"], into: 
             ax.bar_label(bars, [str(number or "") for number in counts], label_type="center")
             ax.legend(fontsize="small", **BESIDE)
             ends = [end + number for end, number in zip(ends, counts, strict=True)]
-    ax.locator_params("x", integer=True)
     ax.set(yticks=range(len(labels)), yticklabels=labels, ylim=(len(labels) - 0.5, -0.5))
     ax.set(xlim=(0, max(*ends, 1)), xlabel=tr("How each question ended", into))
 
@@ -132,5 +132,4 @@ def _draw_sizes(ax: "Axes", labels: list[str], runs: list[Any], into: str) -> No
         counted = sizes if any(sizes) else []
         lines += ax.plot(range(1, len(counted) + 1), counted, marker=marker, color=str(colour))
     ax.legend(lines, labels, **BESIDE)
-    ax.locator_params("x", integer=True, min_n_ticks=1)
     ax.set(ylim=(0, None), xlabel=tr("Request", into), ylabel=tr("Prompt tokens", into))

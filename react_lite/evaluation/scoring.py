@@ -94,7 +94,7 @@ def is_strictly_right(answer: str, expected: Expected) -> bool:
     figures = [token for token in figures if main[token.start] != " "] or figures
     texts = [str(part) for part in leaves(check_expected(expected)) if not callable(part)]
     wanted = {token.value for part in texts for token in tokens(normalised(part))}
-    others = [token for token in figures if token.value not in wanted]
+    rival = next((token for token in reversed(figures) if token.value not in wanted), None)
     starts = {token.start for token in figures}
     is_one_thing = not isinstance(expected, list | tuple) or len(expected) == 1
 
@@ -103,16 +103,15 @@ def is_strictly_right(answer: str, expected: Expected) -> bool:
             if not isinstance(mention.value, Decimal):
                 return _is_plain(text, mention, is_one_thing)
             if mention.start in starts:
-                return _is_result(text, mention, others) and _is_plain(text, mention, is_one_thing)
+                return _is_result(text, mention, rival) and _is_plain(text, mention, is_one_thing)
         return False
 
     return _holds(expected, answer, is_given)
 
 
-def _is_result(text: str, figure: Token, others: list[Token]) -> bool:
+def _is_result(text: str, figure: Token, rival: Token | None) -> bool:
     """No other figure follows it, and it is no part of a sum, a range or a larger number."""
-    last = others[-1] if others else None
-    if last and (last.start > figure.start or JOINT.fullmatch(text, last.end, figure.start)):
+    if rival and (rival.start > figure.start or JOINT.fullmatch(text, rival.end, figure.start)):
         return False
     return not (BOUND.search(text[: figure.start][-20:]) or SCALE.match(text, figure.end))
 
