@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Sequence
 from typing import Any
 
-from . import async_loop, context, helpers, limits
+from . import async_loop, context, helpers, interruptions, limits
 from .dialects import NATIVE, Dialect, Message, Prompt, choose_dialect
 from .dialects.built_in_example import choose_language
 from .events import Action, Event, Observation, Question, Reply
@@ -145,10 +145,14 @@ class Agent:
 
     def call(self, action: Action) -> Observation | Run:
         """Run the tool, if that is approved. A helper gives the start of a run of its own."""
-        verdict: Any = wait(self.approve(action)) if self.approve else True
-        if refusal := limits.refusal(verdict):
+        if result := interruptions.result_of(action):
+            return result
+        if self.approve is not None and (refusal := limits.refusal(wait(self.approve(action)))):
             return refusal
-        return helpers.start(self.tools, action) or call_tool(self.tools, action)
+        if started := helpers.start(self.tools, action):
+            return started
+        with interruptions.watching(action):
+            return call_tool(self.tools, action)
 
     def observe(self, run: Run, result: Observation | Run) -> Run:
         """The run, with what came of the call that is next. Call it yourself to play the tool."""
@@ -171,6 +175,7 @@ class Agent:
         run = self._begin(question)
         yield from run.events[-1:]
         while run.status == "running":
+            self.last_run = run  # while we waited, this thread may have served someone else
             run = self.advance(run, on_token)
             self._keep(run)
             if not run.helper:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Coroutine
 from typing import TYPE_CHECKING, Any
 
-from . import helpers, last_run, limits
+from . import helpers, interruptions, last_run, limits
 from .events import Action, Event, Observation
 from .models import OnToken
 from .moves import Ask, Call, Show
@@ -40,6 +40,7 @@ async def steps(
     for event in run.events[-1:]:
         yield event
     while run.status == "running":
+        agent.last_run = run  # while we waited, this task may have served someone else
         run = agent.last_run = await advance(agent, run, on_token)
         await _remember(agent, run)
         if not run.helper:
@@ -62,13 +63,14 @@ def run(agent: "Agent", question: str | Run, on_token: OnToken | None) -> Corout
 
 
 async def _call(agent: "Agent", action: Action) -> Observation | Run:
-    verdict = await in_thread(agent.approve, action) if agent.approve else True
-    result: Observation | Run = (
-        limits.refusal(verdict)
-        or await in_thread(helpers.start, agent.tools, action)
-        or await in_thread(start_tool, agent.tools, action)
-    )
-    return result
+    result: Observation | Run | None = interruptions.result_of(action)
+    if not result and agent.approve is not None:
+        result = limits.refusal(await in_thread(agent.approve, action))
+    if result := result or await in_thread(helpers.start, agent.tools, action):
+        return result
+    with interruptions.watching(action):
+        observation: Observation = await in_thread(start_tool, agent.tools, action)
+    return observation
 
 
 async def _remember(agent: "Agent", run: Run) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Protocol
 
-from .events import Action, Event, Observation, Question
+from .events import Action, Event, Note, Observation, Question
 from .run import Run
 
 View = Callable[[Run], Run]  # the run itself keeps everything
@@ -26,8 +26,12 @@ def keep_last(steps: int) -> View:
         raise ValueError(f"keep_last keeps at least 1 step, not {steps}.")
 
     def view(run: Run) -> Run:
-        dropped = {id(event) for step in run.steps[:-steps] for event in step}
-        return Run(tuple(event for event in run.events if id(event) not in dropped), run.recalled)
+        if not (old := run.steps[:-steps]):
+            return run
+        dropped = {id(event) for step in old for event in step}
+        note = Note(f"You took {len(old)} earlier step(s) on this question, which are left out.")
+        kept = tuple(event for event in run.events if id(event) not in dropped)
+        return Run(kept, (*run.recalled, note))
 
     return view
 

@@ -59,8 +59,8 @@ def supervised(parent: "Agent", run: Run) -> "Agent":
     if not isinstance(action, Action) or not (helper := _called(parent.tools, action)):
         raise ValueError(f"This agent has no helper for the run's last event, {action!r}.")
     helper = copy.copy(helper)
-    if parent.approve:
-        helper.approve = _both(parent.approve, helper.approve) if helper.approve else parent.approve
+    if (first := parent.approve) is not None:
+        helper.approve = first if helper.approve is None else _both(first, helper.approve)
     if parent.token_limit is not None:
         left = parent.token_limit - Run(run.events).usage.total_tokens
         helper.token_limit = left if helper.token_limit is None else min(left, helper.token_limit)

@@ -9,6 +9,7 @@ from .run import Run, Step
 
 MAX_OBSERVATION = 20_000  # characters of one tool result that the model is shown
 PATIENCE = 3  # useless steps in a row before the loop gives up
+REPEATED = "[You already made this call. Use its result, or try something else.]"
 
 Approve = Callable[[Action], bool | str | Awaitable[bool | str]]
 
@@ -30,11 +31,11 @@ def reason_to_stop(run: Run, max_steps: int, token_limit: int | None = None) -> 
     steps = run.steps
     recent = steps[-PATIENCE:]
     if len(recent) == PATIENCE:
-        outcomes = [_outcomes(step) for step in recent]
-        if not any(outcomes) and isinstance(last := recent[-1][-1], Correction):
+        results = [outcomes(step) for step in recent]
+        if not any(results) and isinstance(last := recent[-1][-1], Correction):
             why = f"{PATIENCE} replies in a row could not be used. The last correction was: "
             return Stopped(why + last.text, "stuck")
-        if all(outcome == outcomes[0] for outcome in outcomes):
+        if all(result == results[0] for result in results):
             why = f"The model made the same call {PATIENCE} times in a row, with the same result."
             return Stopped(why, "stuck")
     if token_limit is not None and (used := run.usage.total_tokens) >= token_limit:
@@ -44,13 +45,9 @@ def reason_to_stop(run: Run, max_steps: int, token_limit: int | None = None) -> 
     return None
 
 
-def refusal(verdict: bool | str) -> Observation | None:
-    """`approve` says True to let a call run, and False or a reason to refuse it."""
-    if isinstance(verdict, str):
-        return refused(verdict)
-    if isinstance(verdict, tuple) and False in verdict:  # to Python, (False, "No.") is true
-        raise TypeError("approve must return True, False or a reason as text, not a tuple.")
-    return None if verdict else refused()
+def refusal(verdict: object) -> Observation | None:
+    """Only True lets a call run, since to Python even (False, "No.") is true."""
+    return None if verdict is True else refused(verdict if isinstance(verdict, str) else "")
 
 
 def refused(reason: str = "") -> Observation:
@@ -60,17 +57,24 @@ def refused(reason: str = "") -> Observation:
 
 def review(observation: Observation, run: Run, max_observation: int) -> Observation:
     """Cut a result that is too long, and warn a model that repeats itself."""
-    if not isinstance(action := run.events[-1], Action):
-        raise ValueError(f"No call is waiting for a result. The last event is {action!r:.200}.")
-    text, remarks = observation.text[:max_observation], []
-    if cut := len(observation.text) - len(text):
-        remarks.append(f"[{cut} more characters were cut. Narrow the call to see them.]")
-    if any((action.tool, action.arguments, text) in _outcomes(step) for step in run.steps[-2:-1]):
-        remarks.append("[You already made this call. Use its result, or try something else.]")
-    return replace(observation, text=text, remark=" ".join(remarks))
+    if not isinstance(last := run.events[-1], Action):
+        raise ValueError(f"No call is waiting for a result. The last event is {last!r:.200}.")
+    observation = replace(observation, text=shorten(observation.text, max_observation))
+    *earlier, now = map(outcomes, run.then(observation).steps[-2:])
+    # After any other call, such as an edit, the same result is news.
+    remark = REPEATED if earlier and earlier[0][-len(now) :] == now else ""
+    return replace(observation, remark=remark)
 
 
-def _outcomes(step: Step) -> list[tuple[str, object, str]]:
+def shorten(text: str, most: int) -> str:
+    """The head and the tail. A log's verdict, or an error's cause, is at its end."""
+    if (cut := len(text) - most) <= 0:
+        return text
+    head, tail = text[: most // 2], text[most // 2 + cut :]
+    return f"{head}\n[{cut} characters are left out here. Narrow the call to see them.]\n{tail}"
+
+
+def outcomes(step: Step) -> list[tuple[str, object, str]]:
     # The result counts too: a call whose result keeps changing is polling, not stuck.
     return [
         (action.tool, action.arguments, result.text)

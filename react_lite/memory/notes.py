@@ -11,13 +11,14 @@ from pathlib import Path
 
 from ..events import Event, Note, Question
 from ..run import Run
+from .stopped import with_an_answer
 from .words import INDEX, index_terms, query_terms
 
 VERSION = 1
 
 
 class Notes:
-    """Each answered question becomes a note, and `add` stores any other fact."""
+    """Each turn becomes a note, and `add` stores any other fact."""
 
     def __init__(self, path: str | os.PathLike[str] = ":memory:", limit: int = 3) -> None:
         self.limit = limit
@@ -61,8 +62,8 @@ class Notes:
         return [Note(text) for text in self.search(question)]
 
     def remember(self, run: Run) -> None:
-        if run.answer is not None and isinstance(question := run.events[0], Question):
-            self.add(f"{question.text} -> {run.answer}")
+        if run.status != "running" and isinstance(question := run.events[0], Question):
+            self.add(f"{question.text} -> {with_an_answer(run).answer}")
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

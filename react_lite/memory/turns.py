@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from ..events import Action, Answer, Correction, Event, Note, Question
 from ..models import Model
 from ..run import Run
+from .stopped import with_an_answer
 from .summarising import summarise
 
 Turn = tuple[Event, ...]  # a question, the steps that it took, and its answer
@@ -17,7 +18,7 @@ _locks: WeakKeyDictionary[object, threading.Lock] = WeakKeyDictionary()
 
 
 class Buffer:
-    """Every answered turn, with its steps, which show the model how an answer is reached."""
+    """Every turn, with its steps, which show the model how an answer is reached."""
 
     def __init__(self) -> None:
         self.turns: list[Turn] = []
@@ -27,8 +28,8 @@ class Buffer:
         return [event for turn in turns for event in turn]
 
     def remember(self, run: Run) -> None:
-        if run.status == "answered":
-            self.turns.append(_without_mistakes(run))
+        if run.status != "running":
+            self.turns.append(_without_mistakes(with_an_answer(run)))
 
 
 class Window(Buffer):

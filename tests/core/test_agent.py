@@ -7,7 +7,6 @@ import pytest
 
 from react_lite import Action, Agent, Answer, ModelError, Observation, Question, Run, Thought, tool
 from react_lite.events import Reply, ToolCall, Usage
-from react_lite.limits import MAX_OBSERVATION
 from react_lite.memory import Buffer
 from react_lite.models import ScriptedModel
 
@@ -109,19 +108,41 @@ def test_polling_is_not_being_stuck():
     assert Agent(model, [progress]).run("Done yet?").status == "answered"
 
 
-def test_a_long_result_is_cut_and_says_so():
-    page = tool(lambda: "x" * (MAX_OBSERVATION + 5), name="page")
-    agent = Agent(ScriptedModel(["Action: page", DONE]), [page])
-    assert len(agent.run("Read it.").events[2].text) == MAX_OBSERVATION
-    assert "5 more characters were cut" in told(agent)
+@pytest.mark.parametrize("most", [1, 2, 9, 20_000])
+def test_a_long_result_keeps_its_head_and_its_tail(most):
+    text = "a" * 15_000 + "z" * 15_000
+    agent = Agent(ScriptedModel(["Action: page", DONE]), [tool(lambda: text, name="page")])
+    agent.max_observation = most
+    head, notice, tail = agent.run("Read it.").events[2].text.split("\n")
+    assert (head, tail) == ("a" * (most // 2), "z" * (most - most // 2))
+    assert f"{30_000 - most} characters" in notice and notice in told(agent)
 
 
-@pytest.mark.parametrize(("verdict", "ran"), [(True, [3]), (False, []), (None, []), ("No.", [])])
-def test_approval_comes_before_the_call(agent_for, doubled, verdict, ran):
+def test_a_log_that_grows_at_its_end_is_not_the_same_result():
+    ends = iter("abcd")
+    log = tool(lambda: "." * 500 + next(ends), name="log")
+    model = ScriptedModel(["Action: log"] * 4 + [DONE])
+    assert Agent(model, [log], max_observation=50).run("Done yet?").status == "answered"
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "warned"),
+    [([1], [1], True), ([1, 2], [1, 2], True), ([2, 1], [3, 1], False), ([1, 2], [1], False)],
+)
+def test_a_call_is_a_repeat_only_if_nothing_new_came_between(agent_for, before, now, warned):
+    replies = [
+        Reply(calls=tuple(ToolCall("double", f'{{"number": {n}}}') for n in numbers))
+        for numbers in (before, now)
+    ]
+    run = agent_for(*replies, "6", dialect="native").run("Twice these?")
+    assert bool(run.events[-2].remark) == warned
+
+
+@pytest.mark.parametrize("verdict", [True, False, None, "yes", 1, [True], {"ok": 0}, KeyError()])
+def test_only_true_lets_a_call_run(agent_for, doubled, verdict):
     agent = agent_for(call(3), DONE, approve=lambda action: verdict)
     agent.run("Twice 3?")
-    assert doubled == ran
-    assert ("refused" in told(agent)) == (not ran)
+    assert bool(doubled) == ("refused" not in told(agent)) == (verdict is True)
 
 
 def test_a_fork_keeps_the_first_run(agent_for):
@@ -193,17 +214,3 @@ def test_a_printed_run_gives_a_terminal_no_orders():
     for shown in (str(Run((*events, Answer(text)))), repr(Run((Answer(text),)))):
         assert shown.replace("\n", "").isprintable()
         assert r"a\x1b[2J" in shown
-
-
-def test_a_verdict_that_only_looks_true_runs_no_tool(agent_for, doubled):
-    agent = agent_for(call(3), DONE, approve=lambda action: (False, "No."))
-    with pytest.raises(TypeError, match="not a tuple"):
-        agent.run("Double 3.")
-    assert doubled == []
-
-
-def test_a_script_can_hold_a_failure_and_the_run_carries_on_after_it(agent_for, doubled):
-    agent = agent_for(call(3), ModelError("Down."), DONE)
-    with pytest.raises(ModelError, match="Down"):
-        agent.run("Double 3.")
-    assert (agent.run(agent.last_run).answer, doubled) == ("6", [3])

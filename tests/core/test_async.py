@@ -10,7 +10,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from react_lite import Agent, ModelError, Observation, connect
+from react_lite import Agent, ModelError, Observation, Run, connect
 from react_lite.memory import Buffer, Summary, Window
 from react_lite.models import ScriptedModel
 from react_lite.models.live import Server
@@ -147,7 +147,62 @@ def test_a_model_error_leaves_a_tool_and_the_run_can_go_on(drive):
         agent = calling(function)
         with pytest.raises(ModelError, match="Down"):
             drive(agent, "Go.")
-        assert drive(agent, agent.last_run).answer == "ok"
+        stored = Run.from_json(agent.last_run.to_json())
+        assert "may have acted" in stored.events[-1].text
+        assert drive(agent, stored).answer == "ok"
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, ModelError("Down.")])
+@pytest.mark.parametrize("in_a_helper", [False, True])
+def test_a_call_that_began_is_not_made_again(failure, in_a_helper):
+    paid = []
+
+    def pay():
+        paid.append(1)
+        raise failure
+
+    agent = calling(pay)
+    if in_a_helper:
+        script = ["Action: clerk\nAction Input: Pay.", "Final Answer: ok"]
+        agent = Agent(ScriptedModel(script), [agent.as_tool("clerk", "Pays.")])
+    run = agent.start("Go.")
+    with pytest.raises((KeyboardInterrupt, ModelError)):
+        while True:
+            run = agent.advance(run)
+    assert (agent.run(run).answer, paid) == ("ok", [1])
+
+
+def test_a_call_that_was_only_waiting_for_approval_is_still_made(drive):
+    failures = [ModelError("Down.")]
+
+    def approve(action):
+        if failures:
+            raise failures.pop()
+        return True
+
+    def pay():
+        return "Paid."
+
+    agent = calling(pay, approve=approve)
+    with pytest.raises(ModelError):
+        drive(agent, "Go.")
+    assert drive(agent, agent.last_run).events[2] == Observation("Paid.")
+
+
+@pytest.mark.parametrize("who_refuses", ["parent", "helper"])
+def test_an_approve_that_is_an_empty_collection_is_asked(drive, who_refuses):
+    class Allowed(list):
+        def __call__(self, action):
+            return action.tool == "clerk"
+
+    def pay():
+        raise AssertionError
+
+    approvals = {"parent": lambda _: True, "helper": lambda _: True, who_refuses: Allowed()}
+    clerk = calling(pay, approve=approvals["helper"]).as_tool("clerk", "Pays.")
+    script = ["Action: clerk\nAction Input: Pay.", "Final Answer: ok"]
+    run = drive(Agent(ScriptedModel(script), [clerk], approve=approvals["parent"]), "Go.")
+    assert "refused" in run.events[2].run.events[2].text
 
 
 def test_cancelling_ends_an_async_tool():
@@ -168,7 +223,7 @@ def test_cancelling_ends_an_async_tool():
         with pytest.raises(asyncio.CancelledError):
             await task
         assert ended.is_set()
-        assert str(agent.last_run.events[-1]) == "Action: slow {}"
+        assert "may have acted" in agent.last_run.events[-1].text
 
     asyncio.run(main())
 
@@ -240,6 +295,40 @@ def test_who_has_not_run_yet_never_gets_the_run_of_another():
         return await asyncio.create_task(look())
 
     assert asyncio.run(server()) == ((), ())
+
+
+def test_a_worker_is_never_left_with_the_run_of_the_person_before():
+    agent = Agent(ScriptedModel(lambda request: f"Final Answer: {question_in(request)}"))
+
+    async def stream(question):
+        return [event async for event in agent.asteps(question)]
+
+    async def look():
+        return agent.last_run.answer
+
+    async def in_a_task():
+        await agent.arun("first")
+        inherited = await asyncio.create_task(look())
+        await asyncio.create_task(stream("second"))
+        return inherited, await look()
+
+    def in_a_thread():
+        agent.run("first")
+        asyncio.run(stream("second"))
+        return agent.last_run.answer
+
+    with ThreadPoolExecutor(1) as threads:
+        assert threads.submit(in_a_thread).result() is None
+    assert asyncio.run(in_a_task()) == (None, None)
+
+
+def test_of_two_runs_in_turn_the_one_that_failed_is_the_last():
+    agent = Agent(ScriptedModel([]))
+    first, second = agent.steps("first"), agent.steps("second")
+    next(first), next(second)
+    with pytest.raises(ModelError):
+        next(first)
+    assert agent.last_run.events[0].text == "first"
 
 
 def test_a_script_gets_the_last_run_of_its_own_async_code():

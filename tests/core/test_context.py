@@ -29,7 +29,8 @@ def test_keep_last_sends_the_question_and_whole_steps(dialect):
     run = agent.run("Read on.")
     last = agent.model.requests[-1]
     assert [n for n in range(1, 6) if f"text of page {n}." in str(last)] == [4, 5]
-    assert "Read on." in str(last)
+    assert "Read on." in str(last) and "3 earlier step" in str(last)
+    assert "earlier step" not in str(agent.model.requests[2])
     assert not any(map(fault_in, agent.model.requests))
     assert last["messages"] == [m.to_json() for m in agent.messages(Run(run.events[:-1]))]
     assert run == reader(dialect).run("Read on.")
@@ -47,11 +48,6 @@ def test_keep_last_sends_the_question_and_whole_steps(dialect):
 def test_a_view_that_breaks_the_history_is_named(view, why):
     with pytest.raises(ValueError, match=why):
         reader("react", view=view).run("Read on.")
-
-
-def test_max_observation_cuts_and_says_so():
-    result = reader("react", max_observation=4).run("Read on.").events[3]
-    assert (result.text, result.remark[:19]) == ("text", "[11 more characters")
 
 
 @pytest.mark.parametrize("name", ["max_observation", "token_limit"])

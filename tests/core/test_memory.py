@@ -40,11 +40,20 @@ def test_a_window_drops_whole_turns():
     assert after_three_turns(Window(2)).recall("?") == [*turn(2), *turn(3)]
 
 
-def test_mistakes_and_failed_runs_are_not_remembered():
+def test_mistakes_are_not_remembered():
     memory = Buffer()
-    memory.remember(Run((Question("q0"), Stopped("No.", "stuck"))))
     memory.remember(Run((turn(1)[0], Correction("Again."), *turn(1)[1:])))
     assert memory.recall("?") == [*turn(1)]
+
+
+@pytest.mark.parametrize("status", ["step_limit", "token_limit", "stuck"])
+def test_every_memory_recalls_what_a_stopped_turn_did(status):
+    repeats = ScriptedModel(lambda request: request["messages"][-1]["content"])
+    events = (Question("Book a room."), Action("book"), Observation("Room 12"), Stopped("", status))
+    for memory in (Buffer(), Window(), Summary(repeats, keep=0), Notes()):
+        memory.remember(Run(events))
+        last = memory.recall("Is the room booked?")[-1]
+        assert "stopped" in last.text and "Room 12" in last.text
 
 
 def test_a_summary_takes_in_each_old_turn_once():
