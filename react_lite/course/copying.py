@@ -12,7 +12,8 @@ FOLDERS = ("notebooks", "exercises", "docs")  # not the solutions
 # The docs link to the English notebooks, so every copy has those.
 EDITIONS = {"en": FOLDERS, "zh": (*FOLDERS, "zh/notebooks", "zh/exercises", "README.zh.md")}
 LANGUAGE = ".react-lite-language"  # the one that was last chosen. course.py reads it too.
-LEDGER = ".react-lite-course.json"  # the digest that each original had when it was copied
+LEDGER = ".react-lite-course.json"  # digests of each original, and of its cells, when it was copied
+RELEASED = Path(__file__).with_name("released_cells.json")  # for a ledger with none of the cells
 
 Outcome = Literal[
     "written",  # there was no copy
@@ -35,15 +36,15 @@ def copy_course(source: Path, target: Path, language: str | None = None) -> dict
     _check(source.resolve(), target.resolve())
     if language:
         _write(target / LANGUAGE, language.encode())
-    ledger = _read_ledger(target / LEDGER)
+    ledger = ledger_of(target)
     outcomes: dict[str, Outcome] = {}
     for name in _originals(source, language_of_copy(target)):
-        original = (source / name).read_bytes()
-        outcome = outcomes[name] = _compare(original, target / name, ledger.get(name))
+        original, keys = source / name, (name, f"{name}#cells")
+        outcome = outcomes[name] = _compare(original, target / name, *map(ledger.get, keys))
         if outcome in ("written", "updated"):
-            _write(target / name, original)
+            _write(target / name, original.read_bytes())
         if outcome in ("written", "updated", "same"):
-            ledger[name] = _digest(original)
+            ledger.update(zip(keys, (_digest(original), cells_digest(original)), strict=True))
     _write(target / LEDGER, json.dumps(ledger, indent=1).encode())
     return outcomes
 
@@ -66,29 +67,40 @@ def _originals(source: Path, language: str) -> Iterator[str]:
                 yield name.as_posix()
 
 
-def _compare(original: bytes, copy: Path, when_copied: str | None) -> Outcome:
+def _compare(original: Path, copy: Path, was: str | None, cells_were: str | None) -> Outcome:
     if not copy.exists():
         return "written"
-    mine, theirs = _digest(copy.read_bytes()), _digest(original)
-    if mine == theirs:
-        return "same"
-    if when_copied is None:
+    is_newer = was not in (None, _digest(original))
+    mine = cells_digest(copy)
+    if mine == cells_digest(original) and not (is_newer and _digest(copy) == was):
+        return "same"  # so the outputs of the learner's own run stay
+    if was is None:
         return "foreign"
-    if mine == when_copied:
+    if is_newer and (mine == cells_were or _digest(copy) == was):
         return "updated"
-    return "edited" if theirs == when_copied else "outdated"
+    return "outdated" if is_newer else "edited"
 
 
-def _read_ledger(path: Path) -> dict[str, str]:
+def ledger_of(folder: Path) -> dict[str, str]:
     """With no ledger, every file that differs counts as the learner's, so nothing is lost."""
+    released: dict[str, str] = json.loads(RELEASED.read_bytes())
     try:
-        return dict(json.loads(path.read_bytes()))
+        return released | dict(json.loads((folder / LEDGER).read_bytes()))
     except (FileNotFoundError, TypeError, ValueError):
-        return {}
+        return released
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def cells_digest(path: Path) -> str:
+    """Running a notebook changes its outputs, and may add an empty cell, but is no edit."""
+    try:
+        cells = ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+    except (ValueError, LookupError, TypeError):
+        return _digest(path)
+    return hashlib.sha256(json.dumps([*filter(str.strip, cells)]).encode()).hexdigest()
 
 
 def _write(path: Path, content: bytes) -> None:

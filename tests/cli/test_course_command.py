@@ -1,8 +1,10 @@
+import json
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
-from react_lite.course.copying import LEDGER
+from react_lite.course.copying import LEDGER, cells_digest
 
 LESSON, EXERCISE = "notebooks/01_苹果.ipynb", "exercises/01.ipynb"
 
@@ -13,22 +15,23 @@ def write(folder, name, text):
 
 
 def files_in(folder):
-    paths = [path for path in Path(folder).rglob("*") if path.is_file() and path.name != LEDGER]
+    paths = [path for path in Path(folder).rglob("*") if path.is_file() and path.name[0] != "."]
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
 
 
 @pytest.fixture(autouse=True)
 def originals(tmp_path, monkeypatch):
     left_out = ["solutions/01.ipynb", "notebooks/.ipynb_checkpoints/a", "notebooks/__pycache__/a"]
+    left_out.append("zh/po/a.po")
     for name in [LESSON, EXERCISE, *left_out]:
         write(tmp_path / "source", name, "first")
     monkeypatch.setattr("react_lite.course.command.course_folder", lambda: tmp_path / "source")
 
 
 def test_the_copy_holds_the_course_but_no_solutions(cli):
-    status, out, _ = cli("course", "my work/课程")
+    status, _, _ = cli("course", "my work/课程", "--lang", "zh")
     assert files_in("my work/课程") == {LESSON: "first", EXERCISE: "first"}
-    assert status == 0 and "new files: 2" in out
+    assert status == 0
 
 
 def test_an_edit_is_kept_without_a_word_and_a_deleted_file_comes_back(cli):
@@ -49,6 +52,38 @@ def test_a_newer_original_replaces_only_an_untouched_copy(cli):
     assert f"you had not changed your copy:\n  {LESSON}\n{kept}" in out
     assert kept in cli("course", "mine").out
     assert files_in("mine") == {LESSON: "second", EXERCISE: "my answer"}
+
+
+def notebook(*sources, outputs=()):
+    return json.dumps({"cells": [{"source": each, "outputs": outputs} for each in sources]})
+
+
+@pytest.mark.parametrize("from_the_release", [False, True])
+@pytest.mark.parametrize(("cells", "is_updated"), [(["old", ""], True), (["old", "mine"], False)])
+def test_only_an_edit_keeps_a_notebook_from_being_updated(
+    cli, monkeypatch, from_the_release, cells, is_updated
+):
+    write("source", LESSON, old := notebook("old"))
+    cli("course", "mine")
+    if from_the_release:  # whose ledger knew only the bytes
+        write("mine", LEDGER, json.dumps({LESSON: sha256(old.encode()).hexdigest()}))
+        write(".", "released", json.dumps({f"{LESSON}#cells": cells_digest(Path("mine", LESSON))}))
+        monkeypatch.setattr("react_lite.course.copying.RELEASED", Path("released"))
+    write("mine", LESSON, saved := notebook(*cells, outputs=["10.4"]))
+    write("source", LESSON, new := notebook("new"))
+    cli("course", "mine")
+    assert files_in("mine")[LESSON] == (new if is_updated else saved)
+
+
+def test_new_outputs_reach_a_notebook_unless_the_learner_has_run_it(cli):
+    for name in (LESSON, EXERCISE):
+        write("source", name, notebook("same"))
+    cli("course", "mine")
+    write("mine", EXERCISE, saved := notebook("same", outputs=["mine"]))
+    for name in (LESSON, EXERCISE):
+        write("source", name, new := notebook("same", outputs=["new"]))
+    cli("course", "mine")
+    assert files_in("mine") == {LESSON: new, EXERCISE: saved}
 
 
 @pytest.mark.parametrize("ledger", [None, "", "{", "[1]", "null"])

@@ -6,13 +6,18 @@ import ipywidgets as W
 
 from ...i18n import tr
 from ...views import runs, style
-from ...views.style import QUIET, Picture, div, escape, page
+from ...views.style import Picture, escape, page
 from ...widgets.controls import Frame, button, row
 from ..packing import pack
 from ..progress import Logbook
 
 FILE = "my_work.zip"
 MAX_BYTES = 20_000_000  # it travels inside one message to the browser
+LISTS = {
+    "packed": (tr("In the zip"), style.GREEN),
+    "had a key": (tr("Key removed"), style.AMBER),
+    "left out": (tr("Left out"), style.GREY),
+}
 
 
 class MyWork(Frame):
@@ -35,13 +40,13 @@ def _offer() -> str:
         return tr("This works only in your own copy of the course.")
     try:
         content, names = pack(folder)
-    except OSError as error:
+    except (OSError, ValueError) as error:
         return escape(error)
-    if not names:
-        return tr("You have not changed anything yet.")
     if len(content) > MAX_BYTES:
         return tr("Your work is over 20 MB. Move large files out of the course's folder.")
     address = f"data:application/zip;base64,{b64encode(content).decode()}"
     look = "color:var(--jp-content-link-color);font-weight:600;text-decoration:underline"
     link = f'<a download="{FILE}" href="{address}" style="{look}">{tr("Download")} {FILE}</a>'
-    return link + div(QUIET, escape(", ".join(names)))
+    cards = [runs.labelled_card(*LISTS[k], escape(", ".join(names[k]))) for k in LISTS if names[k]]
+    cards += [tr("To add a text file, move it into exercises/.")] if names["left out"] else []
+    return (link if names["packed"] else tr("You have not changed anything yet.")) + "".join(cards)
