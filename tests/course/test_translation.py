@@ -138,7 +138,7 @@ def test_a_class_that_mixes_both_languages_is_marked_alike(tmp_path):
         (folder / name).write_text(json.dumps(notebook), encoding="utf-8")
     (tmp_path / "class/抄的").mkdir()
     shutil.copy(ROOT / "zh/solutions" / name, tmp_path / "class/抄的")
-    python(["-m", "react_lite", "grade", "class", "--csv", "marks.csv"], tmp_path)
+    python(["-m", "react_lite", "grade", "class", "--trust", "--csv", "marks.csv"], tmp_path)
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
         rows = {row.pop("student"): row for row in csv.DictReader(file)}
     assert rows["ann"] == rows["王小明"] and rows["ann"]["passed"] == rows["ann"]["out_of"]

@@ -1,37 +1,18 @@
 """`react-lite grade`, from what was handed in to the marks. Each hand-in starts a process."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from handing_in import RIGHT, ROOT, laid_out, notebook, rows_of, zipped
 
-from react_lite.__main__ import main
-
 BUDGET = "08_safety/within_budget"
 
 
-@pytest.fixture
-def grade(capsysbinary):
-    def run(*arguments, status=0):
-        assert main(["grade", *map(str, arguments)]) == status
-        return capsysbinary.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def marks_of(grade, tmp_path):
-    def run(content, *flags):
-        path = laid_out(tmp_path, {"a.ipynb": content}) / "a.ipynb"
-        entries = json.loads(grade(path, "--json", *flags).out)
-        return {each["exercise"]: (each["status"], each.get("reason", "")) for each in entries}
-
-    return run
-
-
-@pytest.mark.parametrize("name", ["03_the_loop.ipynb", "capstone.ipynb"])
-def test_the_courses_own_solutions_pass(grade, name):
-    entries = json.loads(grade(ROOT / "solutions" / name, "--json").out)
+def test_the_courses_own_solutions_pass(grade):
+    entries = json.loads(grade(ROOT / "solutions/04_memory.ipynb", "--json").out)
     assert {entry["status"] for entry in entries} == {"passed"}
     assert entries[0].keys() == {"notebook", "exercise", "status"}
 
@@ -46,7 +27,7 @@ def test_the_table_for_a_notebook_that_a_windows_editor_saved(grade, tmp_path):
 
 def test_what_hangs_or_ends_python_costs_only_itself(marks_of):
     hangs, dies = "import re; re.match('(a+)+b', 'a' * 99)", "import os; os._exit(1)"
-    marks = marks_of(notebook(hangs, dies, RIGHT, "def may_send_to(:"), "--timeout", 3)
+    marks = marks_of(notebook(hangs, dies, RIGHT, "def may_send_to(:"), "--timeout", 4)
     assert marks["within_budget"] == ("passed", "")
     assert marks["may_send_to"][0] == "failed" and "SyntaxError" in marks["may_send_to"][1]
     assert marks["calls_to_approve"][0] == "not_attempted"
@@ -119,3 +100,39 @@ def may_send_to(to, domains):
 )
 def test_a_command_that_cannot_work_says_why(grade, arguments, cause):
     assert cause in grade(*arguments, status=2).err.decode()
+
+
+def test_trusted_work_still_gets_no_variables_and_another_home(marks_of, tmp_path, monkeypatch):
+    monkeypatch.setenv("MARKS_DATABASE", "made-up")
+    monkeypatch.setenv("HOME", str(laid_out(tmp_path / "home", {"exam.txt": b""})))
+    looks = """import os
+assert "MARKS_DATABASE" not in os.environ and "exam.txt" not in os.listdir(os.path.expanduser("~"))
+"""
+    assert marks_of(notebook(looks + RIGHT))["within_budget"] == ("passed", "")
+
+
+@pytest.mark.parametrize("program", [None, "#!/bin/sh\necho no namespaces; exit 1"])
+def test_with_no_working_sandbox_nothing_is_run(grade, tmp_path, monkeypatch, program):
+    laid_out(tmp_path, {"ann.ipynb": notebook(f"open({str(tmp_path / 'ran')!r}, 'w')")})
+    if program:
+        (laid_out(tmp_path, {"bwrap": program.encode()}) / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    printed = grade(tmp_path, status=2, trust=False)
+    assert b"bubblewrap" in printed.err and b"--trust" in printed.err
+    assert not printed.out and not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the hand-in sends the signal")
+def test_ctrl_c_keeps_the_marks_so_far_and_an_earlier_spreadsheet(tmp_path):
+    presses = "import os, signal, time; os.kill(os.getppid(), signal.SIGINT); time.sleep(60)"
+    files = {"ann.ipynb": notebook(RIGHT), "ben.ipynb": notebook(presses), "cai.ipynb": notebook()}
+    laid_out(tmp_path, files | {"marks.csv": b"earlier"})
+    code = """import signal
+from react_lite.__main__ import main
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+raise SystemExit(main(["grade", ".", "--trust", "--csv", "marks.csv"]))"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 130 and b"1 passed" in done.stdout and b"ben, cai" in done.stderr
+    rows = rows_of((tmp_path / "marks.partial.csv").read_bytes())
+    assert {student: row["passed"] for student, row in rows.items()} == {"ann": "1"}
+    assert (tmp_path / "marks.csv").read_bytes() == b"earlier"

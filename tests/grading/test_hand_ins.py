@@ -175,6 +175,20 @@ def from_windows(folder, names, encoding):
     return laid_out(folder, {"all.zip": content})
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["王小明", "李娜"], "gbk"),
+        (["郑伟", "李玥", "陈堃"], "gbk"),  # the first is valid UTF-8 too, and two letters are rare
+        (["許功", "陳大文"], "cp950"),  # 許 ends in the byte of a backslash
+        (["Müller", "Zoë"], "cp850"),
+        (["Иван", "王小明"], "utf-8"),
+    ],
+)
+def test_names_from_windows_need_no_flag(tmp_path, names, encoding):
+    assert students(from_windows(tmp_path, names, encoding)) == sorted(names)
+
+
 def test_the_encoding_of_a_zips_names_can_be_given(tmp_path):
     assert students(from_windows(tmp_path, ["Иван", "Ольга"], "cp866"), "cp866") == [
         "Иван",

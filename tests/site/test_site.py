@@ -140,7 +140,7 @@ def test_work_outlives_an_endless_loop_a_reload_and_a_new_build_and_is_graded(vi
         page.get_by_role("link", name="Download my_work.zip").click()
     download.value.save_as(handed_in := tmp_path / "ann.zip")
     assert sorted(zipfile.ZipFile(handed_in).namelist()) == [SET, "progress.json"]
-    command = [sys.executable, "-m", "react_lite", "grade", handed_in, "--json"]
+    command = [sys.executable, "-m", "react_lite", "grade", handed_in, "--trust", "--json"]
     marks = json.loads(subprocess.check_output(command))
     assert [mark["exercise"] for mark in marks if mark["status"] == "passed"] == ["describe_tool"]
 

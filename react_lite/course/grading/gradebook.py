@@ -49,13 +49,14 @@ def print_table(graded: list[Submission]) -> None:
     console.print("\n" + ", ".join(f"{n} {word.replace('_', ' ')}" for word, n in counts.items()))
 
 
-def spreadsheet(graded: list[Submission]) -> bytes:
+def spreadsheet(graded: list[Submission], without: list[str]) -> bytes:
     """CSV in UTF-8 with a byte order mark, without which Excel garbles Chinese names."""
     handed_in = [name for name in SETS if any(name == each.exercise_set for each in graded)]
     columns = [f"{each}/{name}" for each in handed_in for name in checks_of(each)]
     writer = csv.writer(text := io.StringIO())
     writer.writerow(["student", "passed", "out_of", *columns, "notes"])
-    for student, files in groupby((each for each in graded if each.student), lambda s: s.student):
+    listed = (each for each in graded if each.student and each.student not in without)
+    for student, files in groupby(listed, lambda each: each.student):
         own, words = [*files], dict.fromkeys(columns, "not_attempted")
         notes = [f"{each.path.name}: {remark}" for each in own for remark in remarks(each)]
         for name in handed_in:

@@ -83,7 +83,7 @@ def _plain(paths: list[Parts], work: Work, start: int) -> dict[Parts, str]:
             (folder[:n] for n in range(len(folder), 0, -1) if folder[:n] in inside), folder
         )
         names = sorted({*labels.get(folder, {}).values()}, key=len, reverse=True)
-        label = next((name for name in names if path[-1].startswith(name)), "")  # as ann_tools.py
+        label = next((each for each in names if path[-1].startswith(f"{each}_")), "")  # ann_a.py
         if not folder and path[-1].lower().endswith(NOTEBOOK):  # even a lesson, or a damaged one
             label = _label(path[-1])
         elif len(names) == 1 and (folder or path[-1].endswith(".py")):

@@ -1,6 +1,7 @@
 """List the files under a folder or in a zip. A zip is read in memory, and never extracted."""
 
 import io
+import sys
 import zlib
 from dataclasses import dataclass
 from itertools import takewhile
@@ -16,7 +17,8 @@ NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # a browser may add an endin
 LITTER = ("__MACOSX", "__pycache__", "site-packages", "Thumbs.db", "desktop.ini", "progress.json")
 EMPTY = "It is empty."
 UTF8_NAME = 0x800  # among the flags of a zip's entry
-BAD_ZIP = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+CODE_PAGES = ("gbk", "cp950", "cp850")  # Chinese, traditional Chinese, Western Europe
+BAD_ZIP = (BadZipFile, zlib.error, EOFError, OSError, ValueError, LookupError, RuntimeError)
 
 Parts = tuple[str, ...]  # of a path. A zip counts as a folder, and a folder's last part is "".
 
@@ -82,7 +84,8 @@ class _Unzipper:
         return unpacked
 
     def _read(self, archive: ZipFile, parts: Parts, most: int) -> list[File]:
-        kept = [(_names(each, self.encoding or "utf-8"), each) for each in archive.infolist()]
+        encoding = self.encoding or _likely_encoding(archive, "/".join(parts))
+        kept = [(_names(each, encoding), each) for each in archive.infolist()]
         filled = {(*names[:n], "") for names, _ in kept for n in range(len(names)) if names[n]}
         empty = {names for names, _ in kept if not names[-1]} - filled
         kept = [(names, entry) for names, entry in kept if names[-1]]
@@ -108,9 +111,27 @@ def _entry(archive: ZipFile, entry: ZipInfo, parts: Parts) -> File:
     return File(parts, problem="Its zip is damaged, has a password or is compressed unusually.")
 
 
+def _likely_encoding(archive: ZipFile, name: str) -> str:
+    """macOS writes names in UTF-8 without saying so, and Windows in its own code page."""
+    unstated = [each.orig_filename for each in archive.infolist() if not each.flag_bits & UTF8_NAME]
+    raw = "/".join(unstated).encode("cp437")
+    if "\ufffd" not in raw.decode(errors="replace"):
+        return "utf-8"
+    best = min(CODE_PAGES, key=lambda page: sum(map(_is_odd, raw.decode(page, "replace"))))
+    print(f"Names in {name!r} are read as {best}. --zip-encoding changes that.", file=sys.stderr)
+    return best
+
+
+def _is_odd(letter: str) -> bool:
+    """A wrong code page gives symbols, and characters outside the common part of either table."""
+    simplified, traditional = letter.encode("gb2312", "ignore"), letter.encode("big5", "ignore")
+    is_latin = letter.isascii() or "À" <= letter <= "ÿ"
+    return not (is_latin or b"\xb0" <= simplified < b"\xd8" or b"\xa4" <= traditional < b"\xc7")
+
+
 def _names(entry: ZipInfo, encoding: str) -> Parts:
     path = entry.orig_filename
-    if not entry.flag_bits & UTF8_NAME:  # macOS writes UTF-8 here, and Windows its own code page
+    if not entry.flag_bits & UTF8_NAME:
         path = path.encode("cp437").decode(encoding, "surrogateescape")
     *folders, name = path.replace("\\", "/").split("/")
     names = [*(each for each in folders if each.strip(".")), name]

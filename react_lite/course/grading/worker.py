@@ -6,6 +6,8 @@ import os
 import pickle
 import re
 import sys
+import tempfile
+from pathlib import Path
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -26,12 +28,15 @@ class Shell(InteractiveShell):
 
 
 def main() -> None:
-    exercise_set, cells, seconds, lost = pickle.load(sys.stdin.buffer)
+    exercise_set, cells, modules, seconds, lost = pickle.load(sys.stdin.buffer)
     log, names = os.fdopen(os.dup(1), "w"), checks_of(exercise_set)
     shell: Any = Shell.instance()
     for stream in (1, 2):  # nobody reads the outputs, which may be endless
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    sys.path.append(os.getcwd())
+    os.chdir(folder := tempfile.mkdtemp())
+    sys.path.append(folder)
+    for name, content in modules.items():
+        Path(name).write_bytes(content)
     marks: dict[str, Mark] = {}
     broken: dict[int, str] = {}  # what went wrong in a cell, by its number
 
