@@ -12,7 +12,14 @@ from hypothesis import strategies as st
 
 from react_lite import Action, Agent, ModelError, Observation, RecordingMiss
 from react_lite.course.labs import experiment
-from react_lite.evaluation import AnyOf, compare, evaluate, is_right, wilson_interval
+from react_lite.evaluation import (
+    AnyOf,
+    compare,
+    evaluate,
+    is_right,
+    is_strictly_right,
+    wilson_interval,
+)
 from react_lite.events import Reply, Usage
 from react_lite.memory import Buffer
 from react_lite.models import ScriptedModel
@@ -123,6 +130,7 @@ def test_numbers_compare_by_value(cents, form):
 @given(st.text())
 def test_any_answer_can_be_scored(noise):
     assert is_right(f"{noise} , 17.5", 17.5)
+    assert is_right(noise, 1) or not is_strictly_right(noise, 1)
 
 
 def test_wilson_intervals_match_published_values():
@@ -225,6 +233,20 @@ def test_a_tools_crash_shows_with_its_line_but_is_neither_sent_nor_saved():
     assert "in price: return name.stirp()" in repr(report)
     run = report.results[0].run
     assert "name.stirp()" not in run.to_json() + str(agent.messages(run))
+
+
+@pytest.mark.parametrize(("price", "outcome"), [(17.5, "misreported"), (None, "tool error")])
+def test_the_calls_of_a_helpers_helper_count(price, outcome):
+    def total(name: str):
+        return price + 0
+
+    tool = total
+    for name in ("total", "clerk", "manager"):
+        agent = Agent(ScriptedModel([f"Action: {name}[orange]", "Final Answer: 2"]), [tool])
+        tool = agent.as_tool("clerk" if name == "total" else "manager", "Knows totals.")
+    report = evaluate(agent, ORANGES)
+    assert report.outcomes == {outcome: 1}
+    assert ("TypeError" in repr(report)) == (price is None)
 
 
 def test_a_judge_that_fails_costs_one_question_and_sees_only_answers():

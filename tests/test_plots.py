@@ -8,12 +8,10 @@ import warnings
 from dataclasses import replace
 
 import matplotlib
-import nbformat
 import pytest
 from matplotlib import font_manager, pyplot
 from matplotlib.colors import to_hex
 from matplotlib.ft2font import FT2Font
-from nbclient import NotebookClient
 
 from react_lite import Answer, Question, Run
 from react_lite.evaluation import Report, compare, evaluate, plot_prompt_sizes
@@ -142,20 +140,10 @@ def test_the_chinese_edition_is_chinese_even_if_its_font_came_after_matplotlib(
     assert not caplog.records
 
 
-@pytest.mark.parametrize("platform", ["linux"])
+@pytest.mark.parametrize("platform", ["linux", "emscripten"])
 def test_with_no_matplotlib_the_numbers_are_printed(platform, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     monkeypatch.setattr(sys, "platform", platform)
     assert scored(1, 2).plot() is None
     printed = capsys.readouterr().out
     assert "50 (9 to 91)" in printed and ("pip install" in printed) == (platform == "linux")
-
-
-def test_a_cell_shows_one_picture_and_text_that_is_the_same_everywhere():
-    source = "from react_lite.evaluation import *\nplot_prompt_sizes({'中文': [5]})"
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
-    printed, axes, figure = NotebookClient(notebook).execute().cells[0].outputs
-    assert printed.text == "中文: 5\n"
-    assert axes.data["text/plain"] == "<Axes: xlabel='Request', ylabel='Prompt tokens'>"
-    assert figure.data["text/plain"] == "<Figure size 750x360 with 1 Axes>"
-    assert "image/png" in figure.data

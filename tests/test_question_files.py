@@ -92,3 +92,32 @@ def test_rows_that_were_read_elsewhere_are_not_misread():
     for rows in csv.DictReader([HEAD, "How many?,1,200"]), csv.reader([HEAD, "How many?,3"]):
         with pytest.raises(ValueError, match="Question 1 is"):
             read(list(rows))
+
+
+@pytest.mark.parametrize(
+    ("cell", "right", "wrong"),
+    [
+        ("$2,400.50", "2400.5 dollars", "2400"),
+        (" ￥8.00 ", "8元", "80元"),
+        ("-US$3.20", "It is -3.2.", "It is 3.2."),
+        ("9.90 €", "9.9 euros", "9"),
+        ("CHF 12.00", "12 francs", "13"),
+        ("7.5%", "0.075", "0.75"),
+        ("7.5%", "7.5 percent", "75%"),
+        ("Europe 1", "On Europe 1.", "1"),
+        ("555-1234", "Ring 555-1234.", "555"),
+    ],
+)
+def test_a_formatted_cell_is_read_by_its_value(opened, cell, right, wrong):
+    report = evaluate(str, opened(f'{HEAD}{right},"{cell}"\n{wrong},"{cell}"'))
+    assert [result.right for result in report.results] == [True, False]
+
+
+AMOUNTS = ["($8.00)", "8.00-", " $-   ", "2\u202f400", "2'400.50", "9,90 €", "4.2E+15", "1 1/2"]
+DATES = ["12/1/2025", "1.12.2025", "2025/12/1", "1-Dec", "Dec-25", "2:05 PM", "14:05:00"]
+
+
+@pytest.mark.parametrize("cell", [*AMOUNTS, *DATES, "FALSE", "#DIV/0!", "#N/A", "#NAME?", "#####"])
+def test_a_cell_that_a_spreadsheet_rewrote_is_refused_with_its_line(opened, cell):
+    with pytest.raises(ValueError, match="Line 4 expects"):
+        read(opened(f'{HEAD}{ROWS}What?,"{cell}"'))

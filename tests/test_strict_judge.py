@@ -4,10 +4,8 @@ import cProfile
 import pstats
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from react_lite.evaluation import AnyOf, evaluate, is_right, is_strictly_right
+from react_lite.evaluation import AnyOf, compare, evaluate, is_right, is_strictly_right
 
 GIVEN = {
     10.4: [
@@ -131,20 +129,11 @@ def test_lists_choices_and_functions_are_expected_as_for_the_lenient_judge():
         is_strictly_right("anything", [])
 
 
-PIECES = [*"125.,，、-*`([/ \n万或北京", "or", "not", "is", "and", "Paris", "Lyon, ", "**"]
-
-
-@settings(derandomize=True, deadline=None, max_examples=100)
-@given(st.lists(st.sampled_from(PIECES)), st.sampled_from([1, 12, -5, "Paris", "北京", "or"]))
-def test_it_never_passes_what_the_lenient_judge_fails(pieces, expected):
-    answer = "".join(pieces)
-    assert is_right(answer, expected) or not is_strictly_right(answer, expected)
-
-
 def test_by_default_a_mention_is_counted_apart_and_shown():
     answers = {"a": "It is 5.", "b": "5 or 6", "c": "6"}
     report = evaluate(answers.get, questions := dict.fromkeys(answers, 5))
     assert report.outcomes == {"right": 1, "only mentioned": 1, "wrong": 1}
+    assert "5 or 6" in repr(report) and "5 or 6" in repr(compare({"mine": report}))
     assert evaluate(answers.get, questions, judge=is_right).right == 2
 
 

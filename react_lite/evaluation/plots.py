@@ -6,6 +6,7 @@ Each plot also prints its numbers, for a screen reader, a test, or a Python with
 import contextlib
 import logging
 import re
+import sys
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
@@ -44,7 +45,8 @@ def plot(draw: Draw, rows: Mapping[str, Any], words: str, ax: "Axes | None") -> 
     try:
         from matplotlib import pyplot, text
     except ImportError:
-        print(tr("There is no plot, because matplotlib is not here.") + " pip install matplotlib")
+        advice = "" if sys.platform == "emscripten" else " pip install matplotlib"
+        print(tr("There is no plot, because matplotlib is not here.") + advice)
         return None
     height = 1.5 + 0.45 * len(rows) if draw in (draw_scores, draw_outcomes) else 3.6
     ax = ax or pyplot.subplots(figsize=(7.5, height), layout="constrained")[1]

@@ -9,10 +9,20 @@ from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any
 
-from .scoring import Expected, check_expected
+from .scoring import MONEY, AnyOf, Expected, check_expected
 
 Questions = Mapping[str, Expected] | Iterable[Any] | str | os.PathLike[str]
-DECIMAL_COMMA = re.compile(r"\D*[\d. ]*\d,(?:\d\d?|\d{4,})\D*|\D*0,\d+\D*")
+CURRENCY = re.compile(rf"(?ix) (?<![a-z]) (?: {MONEY} ) (?![a-z]) \s* (?= [-(\d] | $ )")
+IN_DOUBT = re.compile(  # what a spreadsheet makes of a value, in ways that hide what was meant
+    r"""
+    \D* (?: [\d.\s]*\d,(?: \d\d? | \d{4,} ) | 0,\d+ | \d{1,3} (?: [\s'’]\d{3} )+ (?: \.\d+ )? ) \D*
+  | \( [\d\s.,%]+ \) | - | [\d.,]+ (?: E\+\d+ | - )              # a debt, or a rounded number
+  | [\d ]+ / [\d/ :]+ (?: [AP]M )? | \d\d? [-.] \d\d? [-.] \d{4} | \d{1,3} (?: \.\d{3} ){2,}
+  | \d\d?-[A-Z][a-z]{2} (?: -\d+ )? | [A-Z][a-z]{2}-\d\d | [\d:]+ [ ][AP]M | \d+:\d\d:\d\d
+  | TRUE | FALSE | \# (?: N/A | [A-Z/0]+[!?] | \#+ )
+    """,
+    re.VERBOSE,
+)
 
 
 def as_pairs(questions: Questions) -> list[tuple[str, Expected]]:
@@ -72,11 +82,18 @@ def _rows(headings: list[str], reader: Any, above: int = 0) -> Iterator[tuple[st
 
 
 def _value(cell: str, delimiter: str, where: str) -> Expected:
+    """What a cell means, without the format that a spreadsheet gave it."""
+    bare = CURRENCY.sub("", cell.strip()).strip()
     # Where cells are parted by semicolons, 1.200 may be twelve hundred.
-    either_mark = delimiter == ";" and re.fullmatch(r"\D*[1-9]\d{0,2}([.,]\d{3})+\D*", cell)
-    if either_mark or DECIMAL_COMMA.fullmatch(cell):
-        raise ValueError(f"{where} expects {cell!r:.80}, which can be read in two ways.")
-    return cell
+    either_mark = delimiter == ";" and re.fullmatch(r"\D*[1-9]\d{0,2}([.,]\d{3})+\D*", bare)
+    if either_mark or IN_DOUBT.fullmatch(bare):
+        raise ValueError(
+            f"{where} expects {cell!r:.80}, which can be read in two ways. Format the column as "
+            "Text, and write it as an answer would: -1200.5, 2026-03-14, 9:05 or yes."
+        )
+    if re.fullmatch(r"-?[\d.]*\d ?%", bare):
+        return AnyOf(bare, f"{bare.rstrip(' %')}e-2")
+    return bare if re.fullmatch(r"[-\d.,]+", bare) else cell
 
 
 def _names(cells: Iterable[str]) -> list[str]:

@@ -148,9 +148,11 @@ def _warnings(report: Report) -> list[str]:
     """What makes a score mean less than it seems to: how often it happened, and the first case."""
     results = sorted(report.results, key=lambda result: not result.crashed)  # a crash comes first
     calls = observations(run for result in results for run in result.runs)
+    doubtful = [each.answer for each in results if each.outcome == "only mentioned"]
     found: dict[str, Sequence[object]] = {
         tr("Errors"): [_describe(each.error) for each in results if each.error],
         tr("Crashes in a tool"): [each.crash for each in calls if each.crash],
+        tr("Doubtful answers, not counted as right"): doubtful,
         tr("Cut short. Questions not asked"): report.unasked,
     }
     note = tr("{what}: {number}. The first: {first}")

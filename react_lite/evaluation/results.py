@@ -79,5 +79,9 @@ def outcome_of(answer: str | None, expected: Expected, runs: tuple[Run, ...], ju
     return "tool error" if any(observation.error for observation in seen) else "wrong steps"
 
 
-def observations(runs: Iterable[Run]) -> Iterator[Observation]:
-    return (event for run in runs for event in run.events if isinstance(event, Observation))
+def observations(runs: Iterable[Run | None]) -> Iterator[Observation]:
+    """What came of every call, those of helpers too."""
+    for run in filter(None, runs):
+        own = [event for event in run.events if isinstance(event, Observation)]
+        yield from own
+        yield from observations([*(event.run for event in own), run.helper])

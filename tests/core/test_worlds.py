@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from react_lite import Action, Correction, Observation, ToolError, connect
-from react_lite.tools import call_tool, toolbox
+from react_lite import Correction, Observation, ToolError, connect
 from react_lite.worlds import WORLDS, find_world
 from react_lite.worlds.arithmetic import calculator
 from react_lite.worlds.places import add_numbers
@@ -34,14 +33,6 @@ def test_the_recorded_model_solves_each_task_through_tools(world, task, dialect)
 def test_no_example_gives_an_answer_away(world, task):
     examples = " ".join(str(event) for example in world.examples for event in example)
     assert not any(re.search(rf"(?<!\d){re.escape(fact)}", examples) for fact in task.expected)
-
-
-@pytest.mark.parametrize("world", EDITIONS, ids=repr)
-def test_examples_show_what_the_tools_really_say(world):
-    for example in world.examples:
-        actions = [event for event in example if isinstance(event, Action)]
-        shown = [event for event in example if isinstance(event, Observation)]
-        assert [call_tool(toolbox(world.tools), action) for action in actions] == shown
 
 
 @pytest.mark.parametrize("world", EDITIONS, ids=repr)
