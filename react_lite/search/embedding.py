@@ -1,12 +1,14 @@
 """A real embedding model, on this computer. Only `embed` needs the extra `search`."""
 
 import os
+import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ..advice import command, launcher
+from ..i18n import tr
 from ..models.errors import ModelError
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -37,8 +39,10 @@ def is_installed() -> bool:
 
 
 def how_to_install() -> str:
+    if sys.platform == "emscripten":
+        return tr("Install the course on your computer: a browser cannot run the embedding model.")
     how = command("extras search") if launcher() else f"pip install {' '.join(PACKAGES)}"
-    return f"Install the extra `search`, which runs the embedding model: {how}"
+    return tr("Install the extra `search`, which runs the embedding model: {how}").format(how=how)
 
 
 @cache

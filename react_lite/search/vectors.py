@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from ..i18n import tr
 from ..models.errors import RecordingMiss
 from ..models.settings import is_offline
 from . import embedding
@@ -36,11 +37,16 @@ class RecordedVectors:
     def __call__(self, text: str) -> Vector:
         if text in self.vectors:
             return self.vectors[text]
-        missing = f"No vector is recorded for {text[:200]!r}, and a near match is never used."
+        missing = tr("No vector is recorded for {text!r}, and a near match is never used.")
+        missing = missing.format(text=text[:200])
         if not embedding.is_installed():
-            raise RecordingMiss(missing, [embedding.how_to_install(), "Search by keywords only."])
+            raise RecordingMiss(
+                missing, [embedding.how_to_install(), tr("Search by keywords only.")]
+            )
         if is_offline() and not self.record:
-            raise RecordingMiss(missing, ["Unset REACT_LITE_OFFLINE, to use the extra `search`."])
+            raise RecordingMiss(
+                missing, [tr("Unset REACT_LITE_OFFLINE, to use the extra `search`.")]
+            )
         vector = embedding.embed(text)
         if self.record:
             packed = base64.b64encode(array("b", vector)).decode()
