@@ -21,6 +21,12 @@ NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?|\.[0-9]++)(?:[eE]
 WORD = re.compile(r"[^\W\d][\w-]*+")
 KEYWORD = re.compile(rf"({WORD.pattern})[ \t]*[=:：]")
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
+# Valid escapes that are more likely a path's or a formula's own backslash: D:\temp, a\notes.txt,
+# \frac, 2 \times 3. A lone carriage return is not a line's end.
+OWN_BACKSLASH = re.compile(
+    r"\\[bf]|\\r(?!\\n)|(?:(?<![\w'])[C-Zc-z]:|\A[.~]+)\\[nt][a-z]|[ $]\\t[a-z]"
+    r"|\A[^.\\]*\w\\[nt][^ .]+\.[a-z]{1,4}\Z"
+)
 
 
 class LiteralError(ValueError):
@@ -162,8 +168,11 @@ def _put(members: dict[str, Any], key: str, value: Any) -> None:
 
 def _unescape(body: str) -> str:
     known = {len(code) == 5 or code in ESCAPES for code in ESCAPE.findall(body)}
-    if known == {True, False}:  # in "C:\Users\new", is \n a line break?
-        raise LiteralError(r"A backslash in a quoted text is unclear. Write it as \\.")
+    if known == {True, False} or OWN_BACKSLASH.search(body.replace("\\\\", "/")):
+        raise LiteralError(
+            r"A backslash in a quoted text is unclear. Write a real backslash as \\, "
+            r"and a control character by its code, as in \u000a."
+        )
     if known != {True}:
         return body
     text = ESCAPE.sub(lambda match: ESCAPES.get(match[1]) or chr(int(match[1][1:], 16)), body)

@@ -117,3 +117,18 @@ def test_each_part_of_a_prompt_knows_its_author():
     assert [part.text for part in parts if part.author == "user"] == ["a?"]
     assert [part.text for part in parts if part.author == "tool"] == ["狼堡: 500"]
     assert all(part.author == "template" for part in parts if "鹿谷" in part.text)
+
+
+@pytest.mark.parametrize("dialect", ["react", "structured", "json_action", "paper"])
+def test_no_stop_word_is_sent_once_the_user_or_a_tool_has_used_one(dialect):
+    def stops(*questions, place="狼堡", **options):
+        script = (f"Action: 面积[{place}]", "Final Answer: 500")
+        return [
+            "stop" in it for it in requests(*questions, script=script, dialect=dialect, **options)
+        ]
+
+    assert stops("How big?") == [True, True]
+    assert stops("Give a method and an observation.") == [False, False]
+    assert stops("How big?", instructions="End with a Thought for the day.") == [False, False]
+    assert stops("How big?", place="Observation Hill") == [True, False]
+    assert not any(stops("Add observations from now on.", "How big?", memory=Buffer()))

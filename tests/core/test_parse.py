@@ -127,7 +127,8 @@ def test_nothing_is_raised_but_parse_error(reply):
         assert isinstance(read(reply, dialect), Action | Answer | None)
 
 
-texts = st.text(max_size=12) | st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+letters = st.characters(codec="utf-8", exclude_characters="\b\f\r")  # these three are refused
+texts = st.text(letters, max_size=12) | st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
 numbers = st.integers(-(2**53), 2**53) | st.floats(allow_nan=False, allow_infinity=False)
 values = st.recursive(
     st.none() | st.booleans() | numbers | texts,

@@ -1,5 +1,7 @@
 """An input or an answer arrives whole, with nothing added. The replies are scripted."""
 
+import json
+
 import pytest
 
 from react_lite import Action, Answer, ParseError, parse
@@ -161,3 +163,30 @@ def test_an_invented_turn_is_cut_off(rest):
 )
 def test_a_label_that_could_be_a_word_or_a_turn_is_corrected(reply):
     assert read(reply) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"E:\backup\recent",
+        r"open C:\temp\notes now",
+        r"d:\table",
+        r"src\tests\notes.md",
+        r"..\tools",
+        r"My Files\taxes.csv",
+        r"\\nas\team\new.txt",
+        r"\frac{1}{2}",
+        r"3 \times 4",
+        r"\bword\b",
+    ],
+)
+def test_a_single_backslash_never_becomes_a_control_character(text):
+    assert read(f'{RUN}{{"code": "{text}"}}') is None
+    assert read(RUN + json.dumps({"code": text})) == Action("python", {"code": text})
+
+
+@pytest.mark.parametrize(
+    "text", ["a\r\nb", "if x:\n\treturn", "name\tprice\nfig\t2", "a.txt\nnotes.txt", "Q:\nWhy?"]
+)
+def test_line_breaks_and_tabs_arrive(text):
+    assert read(RUN + json.dumps({"code": text})) == Action("python", {"code": text})
