@@ -9,6 +9,7 @@ from .run import Run, Step
 
 MAX_OBSERVATION = 20_000  # characters of one tool result that the model is shown
 PATIENCE = 3  # useless steps in a row before the loop gives up
+CUT_OFF = "\nThe last reply hit the length limit. Raise max_tokens, unless the model was looping."
 REPEATED = "[You already made this call. Use its result, or try something else.]"
 
 Approve = Callable[[Action], bool | str | Awaitable[bool | str]]
@@ -29,19 +30,21 @@ def check_running(run: Run) -> None:
 
 def reason_to_stop(run: Run, max_steps: int, token_limit: int | None = None) -> Stopped | None:
     steps = run.steps
-    recent = steps[-PATIENCE:]
+    recent, reply = steps[-PATIENCE:], run.events[-1].reply
+    cut = CUT_OFF if reply and reply.finish_reason == "length" else ""
     if len(recent) == PATIENCE:
         results = [outcomes(step) for step in recent]
         if not any(results) and isinstance(last := recent[-1][-1], Correction):
             why = f"{PATIENCE} replies in a row could not be used. The last correction was: "
-            return Stopped(why + last.text, "stuck")
+            return Stopped(why + last.text + cut, "stuck")
         if all(result == results[0] for result in results):
             why = f"The model made the same call {PATIENCE} times in a row, with the same result."
             return Stopped(why, "stuck")
     if token_limit is not None and (used := run.usage.total_tokens) >= token_limit:
-        return Stopped(f"No answer within the token limit, after {used} tokens.", "token_limit")
+        why = f"No answer within the token limit, after {used} tokens."
+        return Stopped(why + cut, "token_limit")
     if len(steps) >= max_steps:
-        return Stopped(f"No answer within the limit of max_steps={max_steps}.", "step_limit")
+        return Stopped(f"No answer within the limit of max_steps={max_steps}.{cut}", "step_limit")
     return None
 
 

@@ -211,10 +211,11 @@ CUT = [
 CUT_CALLS = [Reply(calls=(ToolCall("get_time", arguments),)) for arguments in ("", '{"a": "b')]
 
 
+@pytest.mark.parametrize("max_steps", [2, 10])
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_the_length_limit_is_named_to_the_model_and_in_the_ending(dialect):
+def test_the_length_limit_is_named_to_the_model_and_in_the_ending(dialect, max_steps):
     for reply in CUT + CUT_CALLS * (dialect == "native"):
         model = ScriptedModel([replace(reply, finish_reason="length")] * 3)
-        run = Agent(model, TOOLS, dialect=dialect).run("Well?")
+        run = Agent(model, TOOLS, dialect=dialect, max_steps=max_steps).run("Well?")
         assert "length limit" in model.requests[1]["messages"][-1]["content"], reply
-        assert "length limit" in run.events[-1].text, reply
+        assert "max_tokens" in run.events[-1].text, reply
