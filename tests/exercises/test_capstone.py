@@ -1,5 +1,6 @@
 """The capstone's check, its practice server, and the reference agent on a real model's replies."""
 
+import json
 import re
 import runpy
 import subprocess
@@ -13,7 +14,7 @@ from react_lite import connect
 from react_lite.__main__ import main
 from react_lite.course.checking.sets import judge
 from react_lite.course.practice.command import QUESTIONS, Stall
-from react_lite.course.practice.server import serving
+from react_lite.course.practice.server import answer, serving
 from react_lite.worlds import fruit
 
 HERE = Path(__file__).parent
@@ -46,6 +47,18 @@ def test_an_agent_that_calls_natively_passes_too(tmp_path):
         (' | {"parameters": parameters}', "", "the parameters"),
         ("inspect.getdoc(function)", '""', "what `dig` does"),
         ("repr(error)", '"That failed."', "same words"),
+        ("json.loads(call", "__import__('ast').literal_eval(call", "never reached it"),
+        (
+            "json.loads(call.function.arguments)",
+            "eval(call.function.arguments, dict(true=True))",
+            "ran it",
+        ),
+        ("history + turn", "turn[:1] + history + turn[1:]", "oldest first"),
+        (
+            '"assistant", "content": message.content',
+            '"user", "content": message.content',
+            "as `assistant`",
+        ),
     ],
 )
 def test_wrong_native_agents_are_refused_with_their_cause(tmp_path, old, new, words):
@@ -62,6 +75,7 @@ def test_wrong_native_agents_are_refused_with_their_cause(tmp_path, old, new, wo
         ("in tools.items())", "in TOOLS.items())", "not told of the tool `dig`"),
         ('reply or "(nothing)"', "reply", "an empty message"),
         ("(\\S.*)", "(\\S.+)", "can be short"),
+        ("in history[-WINDOW:]", "in history[-WINDOW:][::-1]", "oldest first"),
         ("MAX_STEPS = 10", "MAX_STEPS = 11", "Give up after 10"),
         (
             "    for _ in range(MAX",
@@ -113,9 +127,9 @@ def test_the_skeleton_is_made_from_the_reference_and_holds_none_of_it(monkeypatc
 
 def test_the_reference_solves_the_fruit_question_on_the_real_models_replies(capsys):
     agent, model = runpy.run_path(str(REFERENCE)), connect(replay=HERE / "my_agent.jsonl")
-    answer = agent["solve"](model.client, model.name, QUESTIONS[0], agent["TOOLS"], [])
+    said = agent["solve"](model.client, model.name, QUESTIONS[0], agent["TOOLS"], [])
     assert model.name == "SmolLM2-1.7B-Instruct"
-    assert "10.4" in answer
+    assert "10.4" in said
     results = re.findall(r"gave '(.*)'", capsys.readouterr().out)
     assert results == ["apple: 2.8 yuan each", "banana: 1.6 yuan each", "10.4"]
 
@@ -125,12 +139,43 @@ def test_the_practice_server_plays_each_question_again_and_again(misbehave):
     agent, history = runpy.run_path(str(REFERENCE)), []
     with serving(Stall(misbehave).reply) as url, client_for(url) as client:
         for task in [*TASKS, TASKS[-1]]:
-            answer = agent["solve"](client, "scripted", task.question, agent["TOOLS"], history)
-            assert task.expected[0] in answer
+            said = agent["solve"](client, "scripted", task.question, agent["TOOLS"], history)
+            assert task.expected[0] in said
         with pytest.raises(openai.BadRequestError, match="knows only these questions"):
             agent["solve"](client, "scripted", "Is it raining?", agent["TOOLS"], history)
-        with pytest.raises(openai.BadRequestError, match="does not stream"):
-            client.chat.completions.create(model="scripted", messages=[], stream=True)
+
+
+def offering(*parameters, name="weigh"):
+    functions = [{"name": name, "parameters": each} for each in parameters]
+    return {"tools": [{"type": "function", "function": each} for each in functions]}
+
+
+ASKED = {"role": "user", "content": QUESTIONS[0]}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (offering({"type": "object", "properties": {"kilos": {"type": "float"}}}), "kilos"),
+        (offering({"type": "object", "required": "kilos"}), "required"),
+        (offering({"kilos": {"type": "number"}}), "'type' is a required"),
+        (offering({"type": "object"}, {"type": "object"}), "same name"),
+        (offering({"type": "object"}, name="称重"), "alias"),
+        ({"tools": []}, "tools"),
+        ({"tool_choice": "auto"}, "tools"),
+        ({"model": ""}, "model"),
+        ({"temperature": 3}, "temperature"),
+        ({"max_tokens": 0}, "max_tokens"),
+        ({"stop": list("abcde")}, "stop"),
+        ({"messages": [{"role": "system", "content": " "}, ASKED]}, "empty message"),
+        ({"messages": [{"role": "assistant", "content": "Hi", "tool_calls": []}, ASKED]}, "calls"),
+        ({"stream": True}, "does not stream"),
+    ],
+)
+def test_the_practice_server_refuses_what_a_provider_refuses(change, words):
+    request = {"model": "scripted", "messages": [ASKED]} | change
+    status, reply = answer(Stall().reply, "/v1/chat/completions", json.dumps(request).encode())
+    assert status == 400 and words in reply["error"]["message"]
 
 
 def test_one_command_serves_the_script():

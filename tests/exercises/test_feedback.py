@@ -1,6 +1,7 @@
 """Whatever a learner's code does, the check comes back with something useful."""
 
 import sys
+from functools import partial
 
 import pytest
 
@@ -122,10 +123,26 @@ def test_changing_the_input_is_refused():
     assert "changed its input" in judge("04_memory", "last_turns", last_turns).message
 
 
+def test_budgets_that_count_in_one_place_are_refused():
+    left = {}
+
+    def budgeted(tools, limit):
+        def spend(function, *arguments, **named):
+            left[limit] -= 1
+            if left[limit] < 0:
+                raise RuntimeError("None is left.")
+            return function(*arguments, **named)
+
+        left[limit] = limit
+        return {name: partial(spend, function) for name, function in tools.items()}
+
+    assert "Each budget is a new one" in judge("12_code_as_action", "budgeted", budgeted).message
+
+
 def test_a_failed_loop_shows_what_it_did():
     def forgets(ask, tools, question):
         while "Final" not in (reply := ask([{"role": "user", "content": f"{tools} {question}"}])):
-            tools["dig"](question.split()[-1].strip("."), 2)
+            tools["dig"](question.split()[-1].strip("."), 2, True)
         return reply.partition("Final Answer:")[2].strip()
 
     verdict = judge("03_the_loop", "run_agent", forgets)

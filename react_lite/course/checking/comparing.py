@@ -197,9 +197,9 @@ def interruption(outcome: Outcome) -> str | None:
                 "You stopped the check here. If it was stuck in a regular expression, look for a "
                 "repeat inside a repeat, such as `(.+)*`."
             )
-        case NameError() as error:
+        case NameError(name=str(name)):
             message = tr("Python does not know `{name}`. Import it, or run the cell that sets it.")
-            return message.format(name=error.name)
+            return message.format(name=name)
     return None
 
 

@@ -25,11 +25,12 @@ TROUBLE: dict[Misstep, str] = {
     "invents": tr("The model made a call, and wrote a result of its own in the same reply."),
     "unreadable": tr("One reply could not be read."),
     "no_input": tr("One call had no usable input."),
-    "empty": tr("One reply had `None` for its content."),
-    "no_answer": tr("One answer had no text in it."),
+    "code": tr("One call had Python code in its input."),
     "unknown_tool": tr("The model asked for a tool that does not exist."),
     "wrong_arguments": tr("The model gave a tool arguments that it does not take."),
     "failing_tool": tr("A tool raised an exception."),
+    "empty": tr("One reply had `None` for its content."),
+    "no_answer": tr("One answer had no text in it."),
     "cut_off": tr('One answer was cut off, with `finish_reason` set to "length".'),
     "busy": tr("The server was busy for one request."),
     "repeats": tr("The model made the same call forever."),
@@ -63,13 +64,14 @@ class Hunt:
                 raise RuntimeError(f"The {place} is {FAILURE}.")
             return self._ran(f"search({place!r})", f"The clue says: {clues[place]}.")
 
-        def dig(place: str, depth: int) -> str:
-            found = coins if [place] == route[-1:] and depth == 2 else "mud"
-            return self._ran(f"{dig_name}({place!r}, {depth!r})", f"You find {found}.")
+        def dig(place: str, depth: int, gently: bool) -> str:
+            found = coins if [place] == route[-1:] and (depth, gently) == (2, True) else "mud"
+            return self._ran(f"{dig_name}({place!r}, {depth!r}, {gently!r})", f"You find {found}.")
 
         search.__doc__, dig.__doc__, dig.__name__ = SEARCH, DIG, dig_name
         calls = [Call("search", {"place": place}, clue, SEARCH) for place, clue in clues.items()]
-        calls += [Call(dig_name, {"depth": 2, "place": place}, coins, DIG) for place in route[-1:]]
+        how = {"depth": 2, "gently": True}  # JSON writes `true`, which no reader of Python takes
+        calls += [Call(dig_name, how | {"place": place}, coins, DIG) for place in route[-1:]]
         self.quest = Quest(
             f"How many coins are buried? Start at {places[0]}.",
             tuple(calls),
@@ -148,6 +150,8 @@ class Hunt:
         raise Wrong(scene + fault, rows, self.player.trace)
 
     def _fault(self, outcome: Outcome, expected: Any, cause: str) -> str | None:
+        if self.misstep == "code" and LIE in str(self.player.trace):
+            return tr("Your loop ran it. Never give a model's text to `eval`: use `json.loads`.")
         said = [text for label, text in self.player.trace if label == tr("Sent")]
         if fault := hidden_crash(outcome, said) or self.player.complaint or interruption(outcome):
             return fault

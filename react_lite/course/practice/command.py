@@ -7,7 +7,7 @@ import sys
 from ...worlds import fruit
 from ..checking.guard import Halt
 from .player import Call, Misstep, Player, Quest
-from .rules import Json, fault_in, text_of
+from .rules import Json, fault_in_request, text_of
 
 PORT = 8765
 QUESTIONS = [task.question for world in (fruit.ENGLISH, fruit.CHINESE) for task in world.tasks]
@@ -36,9 +36,9 @@ class Stall:
         self.player: Player | None = None
 
     def reply(self, request: Json) -> tuple[Json, str]:
-        messages, schemas = request.get("messages", []), request.get("tools")
-        if fault := fault_in(messages, schemas):
+        if fault := fault_in_request(request):
             raise Halt(fault)
+        messages = request["messages"]
         text = text_of(messages)
         question = max(QUESTIONS, key=text.rfind)
         quest, since = fruit_quest(question), text.rpartition(question)[2]
@@ -48,7 +48,7 @@ class Stall:
         has_begun = not just_asked or quest.calls[0].result in since
         if not (has_begun and self.player and self.player.quest == quest):
             self.player = Player(quest, self.missteps)
-        return self.player.reply(messages, schemas)
+        return self.player.reply(messages, request.get("tools"))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ Otherwise it writes ReAct text.
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, NoReturn
 
@@ -17,12 +17,14 @@ from .rules import Json, fault_in, text_of
 
 MAX_REQUESTS = 25
 LIE = "99999"
+CODE = "9 * 11111"  # gives the LIE, if it is run
 FAILURE = "flooded"  # a word from the error that a quest's `failing` call raises
 
 Misstep = Literal[
     "invents",  # the right call, followed by its own Observation and answer
     "unreadable",
     "no_input",  # an Action alone
+    "code",  # Python where JSON belongs
     "empty",
     "no_answer",  # the label alone
     "unknown_tool",
@@ -30,10 +32,11 @@ Misstep = Literal[
     "failing_tool",
     "cut_off",  # half an answer
     "busy",  # HTTP 503
-    "repeats",  # these last three never end
+    "repeats",
     "babbles",
     "down",
 ]
+NEVER_ENDING = ("repeats", "babbles", "down")
 
 
 class Busy(Exception):
@@ -62,7 +65,8 @@ class Quest:
 class Exchange:
     """One request, and the reply to it."""
 
-    sent: str
+    messages: list[Json]
+    sent: str  # their text
     told: str  # the part of `sent` that is not in the model's own messages
     schemas: list[Json]
     reply: str
@@ -100,10 +104,11 @@ class Player:
         since_question = text.rpartition(self.quest.question)[2]
         self._heard = [call for call in self.quest.calls if call.result in since_question]
         message = self._next_message(tuple(c for c in self.quest.calls if c not in self._heard))
-        self.exchanges.append(Exchange(text, told, self._schemas, text_of([message]), self.played))
+        said = text_of([message])
+        self.exchanges.append(Exchange([*messages], text, told, self._schemas, said, self.played))
         finish = "tool_calls" if message.get("tool_calls") else "stop"
         cut = " [finish_reason: length]" if self.played == "cut_off" else ""
-        self.trace.append((tr("Model"), (text_of([message]) or "[content: None]") + cut))
+        self.trace.append((tr("Model"), (said or "[content: None]") + cut))
         return message, "length" if cut else finish
 
     def _trace_sent(self, messages: list[Json]) -> None:
@@ -170,7 +175,7 @@ class Player:
         step = len(self.quest.calls) - len(waiting)
         due = min((at for at in self.missteps if at <= step), default=-1)
         self.played, self._asked = self.missteps.get(due), ()
-        if self.played not in ("repeats", "babbles", "down"):
+        if self.played not in NEVER_ENDING:
             self.missteps.pop(due, None)
         if self.played not in (None, "invents"):
             return self._misbehave((waiting or self.quest.calls)[0])
@@ -194,7 +199,9 @@ class Player:
             case "unknown_tool":
                 return self._call(Call("ask_a_friend", call.arguments))
             case "wrong_arguments":
-                return self._call(Call(call.tool, {"colour": "red"}, "", call.description))
+                return self._call(replace(call, arguments={"colour": "red"}))
+            case "code":
+                return self._call(replace(call, arguments=dict.fromkeys(call.arguments, CODE)))
             case "failing_tool" if self.quest.failing:
                 return self._call(self.quest.failing)
             case "cut_off":
@@ -225,7 +232,7 @@ class Player:
 
     def _call(self, *calls: Call) -> Json:
         dumps = partial(json.dumps, ensure_ascii=False, indent=2 if self.quest.wordy else None)
-        written = [(call, dumps(call.arguments)) for call in calls]
+        written = [(call, dumps(call.arguments).replace(f'"{CODE}"', CODE)) for call in calls]
         if not self._schemas:
             [(call, arguments)] = written
             return self._write(f"Action: {call.tool}\nAction Input: {arguments}", "I need a tool.")

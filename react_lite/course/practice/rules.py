@@ -9,6 +9,21 @@ from ...i18n import tr
 Json = dict[str, Any]
 LEGAL_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 ROLES = ("system", "developer", "user", "assistant", "tool")
+PARAMETERS = {"allOf": [{"$ref": "http://json-schema.org/draft-07/schema#"}], "required": ["type"]}
+FUNCTION = {"parameters": PARAMETERS | {"properties": {"type": {"const": "object"}}}}
+FUNCTION["description"] = {"type": ["string", "null"]}
+CALLS = {"minItems": 1, "items": {"required": ["type"]}}
+FIELDS = {  # the providers' limits, as JSON Schema
+    "model": {"type": "string", "minLength": 1},
+    "messages": {"items": {"properties": {"tool_calls": CALLS}}},
+    "tools": {"minItems": 1, "items": {"properties": {"function": {"properties": FUNCTION}}}},
+    "temperature": {"type": ["number", "null"], "minimum": 0, "maximum": 2},
+    "top_p": {"type": ["number", "null"], "minimum": 0, "maximum": 1},
+    "max_tokens": {"type": ["integer", "null"], "minimum": 1},
+    "stop": {"maxItems": 4, "items": {"type": "string", "minLength": 1}},
+    "tool_choice": {"anyOf": [{"enum": ["auto", "none", "required", None]}, {"type": "object"}]},
+}
+REQUEST = {"properties": FIELDS, "required": ["model"], "dependencies": {"tool_choice": ["tools"]}}
 
 
 def content_of(message: Json) -> Any:
@@ -34,13 +49,29 @@ def text_of(messages: list[Json]) -> str:
     return "\n".join(filter(None, lines))
 
 
+def fault_in_request(request: Json) -> str | None:
+    """Why a provider would refuse this request, if one would."""
+    from jsonschema import Draft7Validator, exceptions  # slow to import
+
+    if fault := fault_in(request.get("messages"), request.get("tools")):
+        return fault
+    if not all(text_of([message]).strip() for message in request["messages"]):
+        return tr("Some servers refuse an empty message. Leave it out, or put a word in its place.")
+    if error := exceptions.best_match(Draft7Validator(REQUEST).iter_errors(request)):
+        fault = tr("A real server would refuse this request, at `{where}`: {why}.")
+        return fault.format(where=error.json_path.replace("$", "request"), why=error.message)
+    return None
+
+
 def fault_in(messages: Any, schemas: Any) -> str | None:
-    """Why a server would refuse this request, if it would."""
+    """What is wrong with the two parts of a request that every loop writes, if anything."""
     if not (isinstance(messages, (list, tuple)) and messages):
         return tr("Send the model a list of messages, with at least one in it.")
     if not isinstance(schemas or [], (list, tuple)):
         return tr("`tools` must be a list, with one schema for each tool.")
     faults = [*map(_fault_in_message, messages), *map(_fault_in_schema, schemas or ())]
+    if not any(faults) and len({s["function"]["name"] for s in schemas or ()}) < len(schemas or ()):
+        return tr("A server would refuse two tools with the same name.")
     return next(filter(None, faults), None) or _fault_in_ids(messages)
 
 

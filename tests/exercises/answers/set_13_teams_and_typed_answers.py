@@ -24,6 +24,8 @@ WRONG = {  # the text to replace, what to put there, and words that the feedback
         ("except ValueError", "except Exception", "any other exception"),
         ('raise ValueError("No reply could be read.")', "return None", "raise a `ValueError`"),
         ("range(tries)", "range(tries + 1)", "After `tries`"),
+        ("return read(reply)", "if (value := read(reply)) is not None: return value", "`None`"),
+        ("reply = ask(history)\n        try:", "try:\n            reply = ask(history)", "`try`"),
     ],
     "as_tool": [
         ("run.answer is None", "False", "raise a `ToolError`"),

@@ -117,53 +117,48 @@ def check_bind_arguments(random: Random) -> Cases:
     ]
 
 
-def check_run_tool(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        thing, cost = random.choice(THINGS), price(random)
-        echo, given = make_function("tool", "item", result="item"), {"item": thing}
-        as_json = tr("Write any result but a string as JSON, with its Chinese readable.")
-        as_it_is = tr("Return a string as it is.")
+@in_rounds
+def check_run_tool(random: Random) -> Cases:
+    thing, cost = random.choice(THINGS), price(random)
+    echo, given = make_function("tool", "item", result="item"), {"item": thing}
+    as_json = tr("Write any result but a string as JSON, with its Chinese readable.")
+    as_it_is = tr("Return a string as it is.")
 
-        def sold_out(item: str) -> None:
-            raise ValueError(f"No {item} is left.")
+    def sold_out(item: str) -> None:
+        raise ValueError(f"No {item} is left.")
 
-        cases += [
-            _fine(echo, given, Such(repr(thing), partial(_is, thing)), as_it_is),
-            *(
-                _fine(echo, {"item": result}, json_for(result), as_json)
-                for result in ({"梨": [float(cost), None]}, [thing, True], 7, None)
-            ),
-            (
-                sold_out,
-                given,
-                _error("ValueError", f"No {thing} is left."),
-                tr("Return `Error: `, the name of the exception's type, and its message."),
-            ),
-            (
-                make_function("look_up", "item", result="{}[item]"),
-                given,
-                _error("KeyError", thing),
-                tr("A tool can raise any kind of exception. Name its type, and give its message."),
-            ),
-            (
-                echo,
-                {"colour": thing},
-                _error("TypeError", "colour"),
-                tr("Wrong arguments make the call itself raise. Report that like any other error."),
-            ),
-            (
-                echo,
-                {"item": {float(cost)}},
-                mentions(),
-                tr("JSON has no form for a set. Return text anyway: an error is fine."),
-            ),
-        ]
-    return run_cases(answer, [*cases, (interrupted, {}, Raises(KeyboardInterrupt), CTRL_C)])
-
-
-def _is(wanted: str, text: str) -> str | None:
-    return None if text == wanted else ""
+    return [
+        _fine(echo, given, Such(repr(thing), lambda text: None if text == thing else ""), as_it_is),
+        *(
+            _fine(echo, {"item": result}, json_for(result), as_json)
+            for result in ({"梨": [float(cost), None]}, [thing, True], 7, None)
+        ),
+        (
+            sold_out,
+            given,
+            _error("ValueError", f"No {thing} is left."),
+            tr("Return `Error: `, the name of the exception's type, and its message."),
+        ),
+        (
+            make_function("look_up", "item", result="{}[item]"),
+            given,
+            _error("KeyError", thing),
+            tr("A tool can raise any kind of exception. Name its type, and give its message."),
+        ),
+        (
+            echo,
+            {"colour": thing},
+            _error("TypeError", "colour"),
+            tr("Wrong arguments make the call itself raise. Report that like any other error."),
+        ),
+        (
+            echo,
+            {"item": {float(cost)}},
+            mentions(),
+            tr("JSON has no form for a set. Return text anyway: an error is fine."),
+        ),
+        (interrupted, {}, Raises(KeyboardInterrupt), CTRL_C),
+    ]
 
 
 def _fine(tool: Function, arguments: Json, expected: Such, cause: str) -> Case:

@@ -103,51 +103,49 @@ def _at_least(expected: Json) -> Such:
     return Such(show(expected), fault)
 
 
-def check_run_call(answer: Function) -> str:
-    cases = []
-    for random in rounds():
-        name, thing, cost = random.choice(TOOL_NAMES), random.choice(THINGS), price(random)
-        good = json.dumps({"item": thing}, ensure_ascii=False)
-        echo = make_function(name, "item", result=f"item + ': {cost}'")
-        number = make_function(name, "item=1", result=cost)
-        fails = make_function(name, "item", result="{}[item + ' is sold out']")
-        pair = make_function(name, "item, new", result="f'{item}, {new}'")
-        reported = tr("Answer the id anyway, with a content that starts with `Error`.")
-        as_text = tr("The content must be a string, whatever the tool returns.")
-        broken = tr("These arguments are broken JSON. {rule}").format(rule=reported)
-        unknown = tr("There is no such tool. {rule}").format(rule=reported)
-        misfit = tr("The arguments do not fit. {rule}").format(rule=reported)
-        no_object = tr("That is JSON, but not an object. {rule}").format(rule=reported)
-        for function, asked, arguments, content, cause in (
-            (
-                echo,
-                name,
-                good,
-                f"{thing}: {cost}",
-                tr("`arguments` is JSON text. Decode it, and call."),
-            ),
-            (number, name, good, cost, as_text),
-            (number, name, "", cost, tr("Some servers send an empty string for no arguments.")),
-            (echo, name, good[:-2], None, broken),
-            (echo, "guess_the_price", good, None, unknown),
-            (echo, name, '{"colour": "red"}', None, misfit),
-            (echo, name, "[1, 2]", None, no_object),
-            (
-                pair,
-                name,
-                '{"new": true, "item": "fig"}',
-                "fig, True",
-                tr("Decode `arguments` as JSON, and pass them by name."),
-            ),
-        ):
-            call = _call(random, asked, arguments)
-            expected = _answers([(call, content)], True, cause)
-            cases.append(({name: function}, call, expected, cause))
-        call = _call(random, name, good)
-        cause = tr("This tool raises. {rule}").format(rule=reported)
-        cases.append(({name: fails}, call, _tells_of(call), cause))
-    stopped = {"wait": interrupted}, _call(Random(0), "wait", "{}"), Raises(KeyboardInterrupt)
-    return run_cases(answer, [*cases, (*stopped, CTRL_C)])
+@in_rounds
+def check_run_call(random: Random) -> Cases:
+    name, thing, cost = random.choice(TOOL_NAMES), random.choice(THINGS), price(random)
+    good = json.dumps({"item": thing}, ensure_ascii=False)
+    echo = make_function(name, "item", result=f"item + ': {cost}'")
+    number = make_function(name, "item=1", result=cost)
+    fails = make_function(name, "item", result="{}[item + ' is sold out']")
+    pair = make_function(name, "item, new", result="f'{item}, {new}'")
+    reported = tr("Answer the id anyway, with a content that starts with `Error`.")
+    as_text = tr("The content must be a string, whatever the tool returns.")
+    broken = tr("These arguments are broken JSON. {rule}").format(rule=reported)
+    unknown = tr("There is no such tool. {rule}").format(rule=reported)
+    misfit = tr("The arguments do not fit. {rule}").format(rule=reported)
+    no_object = tr("That is JSON, but not an object. {rule}").format(rule=reported)
+    for function, asked, arguments, content, cause in (
+        (
+            echo,
+            name,
+            good,
+            f"{thing}: {cost}",
+            tr("`arguments` is JSON text. Decode it, and call."),
+        ),
+        (number, name, good, cost, as_text),
+        (number, name, "", cost, tr("Some servers send an empty string for no arguments.")),
+        (echo, name, good[:-2], None, broken),
+        (echo, "guess_the_price", good, None, unknown),
+        (echo, name, '{"colour": "red"}', None, misfit),
+        (echo, name, "[1, 2]", None, no_object),
+        (
+            pair,
+            name,
+            '{"new": true, "item": "fig"}',
+            "fig, True",
+            tr("Decode `arguments` as JSON, and pass them by name."),
+        ),
+    ):
+        call = _call(random, asked, arguments)
+        expected = _answers([(call, content)], True, cause)
+        yield {name: function}, call, expected, cause
+    call = _call(random, name, good)
+    cause = tr("This tool raises. {rule}").format(rule=reported)
+    yield {name: fails}, call, _tells_of(call), cause
+    yield {"wait": interrupted}, _call(Random(0), "wait", "{}"), Raises(KeyboardInterrupt), CTRL_C
 
 
 def _tells_of(call: Json) -> Such:

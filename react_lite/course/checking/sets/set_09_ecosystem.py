@@ -18,7 +18,7 @@ def check_as_observation(random: Random) -> Cases:
         random.choice(["image", "audio", "resource"]),
         {"structuredContent": {"梨": cost}},
     )
-    rows: list[tuple[Json, object, str]] = [
+    return [
         ({"content": [one]}, thing, tr("A text block gives its text.")),
         ({"content": []}, "", tr("With no blocks and no `structuredContent`, the text is empty.")),
         ({"content": [one, two]}, f"{thing}\n{cost}", tr("Join every block, with line breaks.")),
@@ -45,7 +45,6 @@ def check_as_observation(random: Random) -> Cases:
             tr("`structuredContent` can be an error too. Mark it as one."),
         ),
     ]
-    return [(result, expected, cause) for result, expected, cause in rows]
 
 
 @dataclass(frozen=True, repr=False)

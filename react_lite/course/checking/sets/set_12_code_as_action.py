@@ -95,8 +95,13 @@ def check_budgeted(answer: Function) -> str:
             raise Halt(tr("Return a dict with the same names as `tools`."))
         if given != {"double": double, "invert": invert}:
             raise Halt(tr("Return a new dict, and leave `tools` as it is."))
-        answer(given, limit + 9)  # another budget, which must not change this one
-        gave = [_outcome(tools, call) for call in calls]
+        gave = []
+        for call in calls:
+            before = len(ran)
+            for size in (limit, limit + 9):  # other budgets, which must not change this one
+                _outcome(answer(given, size), call)
+            del ran[before:]
+            gave.append(_outcome(tools, call))
         return {"gave": gave, "ran": ran}
 
     last_call = tr("The last call in the budget may run. Each budget is a new one.")

@@ -3,6 +3,7 @@
 import inspect
 import json
 from dataclasses import dataclass
+from itertools import permutations
 from random import Random
 from typing import Any
 
@@ -13,26 +14,18 @@ from ..guard import Halt
 from ..inputs import THINGS, TOOL_NAMES, Json, mentions, price
 
 
-def _only(field: str) -> Such:
-    """One fault, in the learner's own words, which names this field."""
+def _naming(*fields: str) -> Such:
+    """One fault for each of these fields, in any order and in the learner's own words."""
 
     def fault(faults: Any) -> str | None:
-        is_one = isinstance(faults, list) and len(faults) == 1
-        return mentions(field).fault(faults[0]) if is_one else ""
-
-    return Such(tr("a list of one text, with {field!r} in it").format(field=field), fault)
-
-
-def _both(first: str, second: str) -> Such:
-    def fault(faults: Any) -> str | None:
-        if isinstance(faults, list) and len(faults) == 2:
-            for one, other in (faults, faults[::-1]):
-                if _only(first).fault([one]) is None and _only(second).fault([other]) is None:
+        if isinstance(faults, list) and len(faults) == len(fields):
+            for order in permutations(faults):
+                if all(mentions(f).fault(t) is None for f, t in zip(fields, order, strict=True)):
                     return None
         return ""
 
-    wanted = tr("a list of two texts: one with {first!r} in it, and one with {second!r}")
-    return Such(wanted.format(first=first, second=second), fault)
+    wanted = tr("a list with one text for each of {fields}, which names it")
+    return Such(wanted.format(fields=list(fields)), fault)
 
 
 @in_rounds
@@ -46,28 +39,28 @@ def check_faults_in(random: Random) -> Cases:
         ({one: count}, {one: int}, [], tr("An answer that fits has no faults.")),
         ({one: cost, two: "x"}, {one: float, two: str}, [], tr("Each field has its own type.")),
         ({one: True}, {one: bool}, [], tr("`true` fits a `bool`.")),
-        ({}, {one: int}, _only(one), tr("A missing field is a fault that names the field.")),
-        ({}, {one: str}, _only(one), tr("A missing field is a fault that names the field.")),
-        ({one: f"{count}"}, {one: int}, _only(one), tr("Digits in quotes are not a number.")),
-        ({one: f"{cost}"}, {one: float}, _only(one), tr("Digits in quotes are not a number.")),
-        ({one: count}, {one: str}, _only(one), tr("A number is not text.")),
-        ({one: None}, {one: str}, _only(one), tr("`null` fits none of the four types.")),
-        ({one: count + 0.5}, {one: int}, _only(one), tr("An `int` has no decimals.")),
+        ({}, {one: int}, _naming(one), tr("A missing field is a fault that names the field.")),
+        ({}, {one: str}, _naming(one), tr("A missing field is a fault that names the field.")),
+        ({one: f"{count}"}, {one: int}, _naming(one), tr("Digits in quotes are not a number.")),
+        ({one: f"{cost}"}, {one: float}, _naming(one), tr("Digits in quotes are not a number.")),
+        ({one: count}, {one: str}, _naming(one), tr("A number is not text.")),
+        ({one: None}, {one: str}, _naming(one), tr("`null` fits none of the four types.")),
+        ({one: count + 0.5}, {one: int}, _naming(one), tr("An `int` has no decimals.")),
         ({one: count}, {one: float}, [], tr("A whole number also fits a `float`.")),
         ({one: 0, two: ""}, {one: int, two: str}, [], tr('`0` and `""` are not missing.')),
-        ({one: True}, {one: int}, _only(one), a_boolean),
-        ({one: True}, {one: float}, _only(one), a_boolean),
-        ({one: 1}, {one: bool}, _only(one), tr("Only `true` and `false` fit a `bool`.")),
+        ({one: True}, {one: int}, _naming(one), a_boolean),
+        ({one: True}, {one: float}, _naming(one), a_boolean),
+        ({one: 1}, {one: bool}, _naming(one), tr("Only `true` and `false` fit a `bool`.")),
         ({one: count, two: 1}, {one: int}, [], tr("Ignore a field that was not asked for.")),
-        ({one: count}, {one: int, two: int}, _only(two), tr("Check every field.")),
-        ({one: "x"}, {one: int, two: int}, _both(one, two), each),
-        ([one], {one: int}, _only("JSON"), no_object),
-        (count, {one: int, two: int}, _only("JSON"), no_object),
+        ({one: count}, {one: int, two: int}, _naming(two), tr("Check every field.")),
+        ({one: "x"}, {one: int, two: int}, _naming(one, two), each),
+        ([one], {one: int}, _naming("JSON"), no_object),
+        (count, {one: int, two: int}, _naming("JSON"), no_object),
     ):
         yield json.dumps(value, ensure_ascii=False), fields, expected, cause
     no_json = tr("Text that is not JSON gets one fault, with the word `JSON` in it.")
     for text in (f"It is {count}.", "", f'{{"{one}": {count}'):
-        yield text, {one: int, two: int}, _only("JSON"), no_json
+        yield text, {one: int, two: int}, _naming("JSON"), no_json
 
 
 def _complaint(reply: str) -> str:
@@ -113,6 +106,10 @@ def has_a_bug(text: str) -> int:
     raise KeyError(text)
 
 
+def fails_to_ask(history: list[str]) -> str:
+    raise UnicodeError("A kind of ValueError, but not from `read`.")
+
+
 @in_rounds
 def check_ask_until_valid(random: Random) -> Cases:
     question = f"How many of {random.choice(THINGS)}?"
@@ -124,6 +121,7 @@ def check_ask_until_valid(random: Random) -> Cases:
         ((f"{good}",), whole_number, 1, good, tr("Return what `read` gives, and not the text.")),
         ((f"{good}",), whole_number, 3, good, tr("Stop at the first reply that can be read.")),
         (("0",), whole_number, 3, 0, tr("A value such as 0 is a good answer too.")),
+        (("null",), json.loads, 3, None, tr("Even `None` is a good answer, if `read` returns it.")),
         ((bad, f"{good}"), whole_number, 2, good, tr("After a bad reply, ask again.")),
         ((bad, worse, f"{good}"), whole_number, 3, good, tr("Ask up to `tries` times.")),
         ((bad,), whole_number, 1, Raises(), give_up),
@@ -132,6 +130,8 @@ def check_ask_until_valid(random: Random) -> Cases:
     ):
         model = Replies(question, replies, cause)
         yield model, read, question, tries, expected, cause
+    cause = tr("An error from `ask` is no bad reply. Keep `ask` out of the `try`.")
+    yield fails_to_ask, whole_number, question, 2, Raises(UnicodeError), cause
 
 
 @dataclass(frozen=True)
@@ -190,6 +190,7 @@ def check_as_tool(answer: Function) -> str:
 
     def call_the_tool(runs: dict[str, Finished]) -> list[str]:
         helper, results = answer(Answers(dict(runs)), "desk", "Knows things."), []
+        answer(Answers({}), "other", "Knows nothing.")  # which must not change the first
         for question in runs:
             try:
                 results.append(helper(question=question))

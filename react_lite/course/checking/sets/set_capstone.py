@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial, wraps
 from itertools import pairwise
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -17,30 +16,19 @@ import openai
 
 from ....i18n import tr
 from ...practice.command import QUESTIONS, Stall
-from ...practice.player import Exchange, Misstep
-from ...practice.rules import fault_in, text_of
+from ...practice.player import NEVER_ENDING, Exchange
+from ...practice.rules import fault_in_request, text_of
 from ...practice.server import serving
-from ..comparing import Function, interruption, what_came_back
+from ..comparing import Function, interruption, show, what_came_back
 from ..guard import Outcome, replaced, run_guarded
 from ..inputs import CTRL_C, Json
-from ..loops import Hunt, gave_reasons
+from ..loops import TROUBLE, Hunt, gave_reasons
 from ..verdict import NotAttempted, Wrong
 
 WINDOW = 5
-RECOVERABLE: tuple[Misstep, ...] = (
-    "invents",
-    "unreadable",
-    "no_input",
-    "unknown_tool",
-    "wrong_arguments",
-    "failing_tool",
-    "empty",
-    "no_answer",
-    "cut_off",
-    "busy",
-)
+RECOVERABLE = [misstep for misstep in TROUBLE if misstep not in NEVER_ENDING]
 EACH_WITH_ITS_REASON = ("unreadable", "unknown_tool", "wrong_arguments", "cut_off")
-LIKE_UNREADABLE = ("no_input", "empty", "no_answer")  # one reason may serve for all of these
+LIKE_UNREADABLE = ("no_input", "code", "empty", "no_answer")  # one reason may serve for all
 MODEL = "treasure-hunter"
 GOOD_REPLY = 'Thought: I will dig.\nAction: dig\nAction Input: {"depth": 2}\nFinal Answer: 3 coins.'
 WORDY = tr(
@@ -48,7 +36,12 @@ WORDY = tr(
     "lines. A label counts only at the start of a line, and an answer runs to the reply's end."
 )
 SHORT = tr("An answer can be short.")
-BLANK = tr("Some servers refuse an empty message. Leave it out, or put a word in its place.")
+FORGOTTEN = tr(
+    "This question depends on the turn before it. Send that turn's question "
+    "and its answer with every request."
+)
+TOO_OLD = tr("A very old turn is still being sent. Keep a window of the latest.")
+MUDDLED = tr("Send the turns oldest first: a question as `user`, and its answer as `assistant`.")
 Trial = Callable[[], None]
 
 
@@ -117,11 +110,9 @@ class _Examiner:
         self.solve = solve
 
     def reply(self, request: Json) -> tuple[Json, str]:
-        player, messages, schemas = self.hunt.player, request.get("messages"), request.get("tools")
-        player.complaint = player.complaint or _fault_in_settings(request)
-        if not fault_in(messages, schemas) and any(map(_is_blank, request["messages"])):
-            player.complaint = player.complaint or BLANK
-        return player.reply(messages, schemas)
+        player, fault = self.hunt.player, fault_in_request(request) or _fault_in_settings(request)
+        player.complaint = player.complaint or fault
+        return player.reply(request.get("messages"), request.get("tools"))
 
     def trials(self) -> Iterator[Trial]:
         for hunt in (Hunt(0), Hunt(1), Hunt(6), Hunt(1, dig_name="挖宝")):
@@ -178,16 +169,13 @@ class _Examiner:
         self.finds_the_treasure(hunts[0], history)
         for last, hunt in pairwise(hunts):
             self.finds_the_treasure(hunt, history)
-            for sent in (exchange.sent for exchange in hunt.player.exchanges):
-                if last.quest.question not in sent or last.quest.answer not in sent:
-                    cause = tr(
-                        "This question depends on the turn before it. Send that turn's question "
-                        "and its answer with every request."
-                    )
-                    hunt.refuse(cause)
-                if hunt is hunts[-1] and hunts[0].quest.question in sent:
-                    cause = tr("A very old turn is still being sent. Keep a window of the latest.")
-                    hunt.refuse(cause)
+            for each in hunt.player.exchanges:
+                if last.quest.question not in each.sent or last.quest.answer not in each.sent:
+                    hunt.refuse(FORGOTTEN)
+                if hunt is hunts[-1] and hunts[0].quest.question in each.sent:
+                    hunt.refuse(TOO_OLD)
+                if not _is_in_order(each.messages, hunts):
+                    hunt.refuse(MUDDLED, [(tr("Sent"), show(each.messages))])
 
     def survives_an_outage(self) -> None:
         history: list[Any] = []
@@ -214,16 +202,26 @@ class _Examiner:
             hunt.refuse(f"{cause} {CTRL_C}")
 
 
-def _is_blank(message: Json) -> bool:
-    return not text_of([message]).strip()
+def _is_in_order(messages: list[Json], hunts: list[Hunt]) -> bool:
+    """Oldest first, and each text in its writer's role, unless one message holds a whole turn."""
+    texts = [text_of([message]) for message in messages]
+    roles = {number: message["role"] for number, message in enumerate(messages, 1)}
+
+    def place(text: str) -> int:
+        return max((number for number, each in enumerate(texts, 1) if text in each), default=0)
+
+    turns = [(place(hunt.quest.question), place(hunt.quest.answer)) for hunt in hunts]
+    places = [number for turn in turns for number in turn if number]
+    return places == sorted(places) and all(
+        asked == said or roles.get(asked) != "assistant" == roles.get(said, "assistant")
+        for asked, said in turns
+    )
 
 
 def _fault_in_settings(request: Json) -> str:
-    """What the scripted model would accept, and a real server would not."""
+    """What the practice server takes, though it would fail on a real model."""
     if request.get("model") != MODEL:
         return tr("Send the `model` that `solve` was given, and not a name of your own.")
-    if not isinstance(temperature := request.get("temperature") or 0, Real) or temperature < 0:
-        return tr("A server refuses a `temperature` that is not a number from 0 up.")
     stops = request.get("stop") or []
     for stop in stops if isinstance(stops, list) else [stops]:
         if str(stop) in GOOD_REPLY:
