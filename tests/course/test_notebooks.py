@@ -87,10 +87,11 @@ def test_edits_are_recorded_and_a_cell_can_run_twice_and_no_file_is_left(path, t
 @each(LESSONS)
 def test_a_lesson_runs_to_its_end_on_a_model_that_says_something_else(path, tmp_path):
     odd = odd_replies()
+    sources = [cell.source.replace("ask=False", "ask=True") for cell in cells(path)]
     environment = as_for_a_learner(tmp_path)
     with MockServer(*[lambda body: next(odd)] * 5000) as server:
         environment |= {"REACT_LITE_BASE_URL": server.url, "REACT_LITE_MODEL": "scripted"}
-        run([NOTHING_IS_RECORDED, *(cell.source for cell in cells(path))], tmp_path, environment)
+        run([NOTHING_IS_RECORDED, *sources], tmp_path, environment)
     assert server.bodies
 
 

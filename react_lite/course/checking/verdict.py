@@ -13,7 +13,6 @@ Status = Literal["passed", "failed", "not_attempted"]
 Rows = Sequence[tuple[str, str]]  # a label, and the text beside it
 
 MARKS = {"passed": "✓", "failed": "✗", "not_attempted": "○"}
-WORDS = {"passed": "Passed", "failed": "Not yet", "not_attempted": "Not attempted"}  # for graders
 SHOWN = {"passed": tr("Passed"), "failed": tr("Not yet"), "not_attempted": tr("Not attempted")}
 # Tints and borders only. Text keeps the theme's own colour, so it reads on light and on dark.
 COLOURS = {"passed": "46,160,67", "failed": "219,109,40", "not_attempted": "128,128,128"}

@@ -77,10 +77,8 @@ def _check_imports(script: Path) -> None:
         rows = [(tr("Raised"), f"{type(error).__name__}: {error}")]
         raise Wrong(cause.format(name=script.name), rows) from None
     for node in ast.walk(tree):
-        names = []
-        if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        if isinstance(node, ast.ImportFrom):
             names = ["." * node.level + (node.module or "")]
         for name in names:
             if name.partition(".")[0] not in {*sys.stdlib_module_names, "openai"}:
