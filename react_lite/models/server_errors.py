@@ -34,6 +34,7 @@ OLLAMA_IS_FULL = tr(
 # Providers disagree on status codes, so their words are checked first, in this order.
 SIGNS = {
     "unreadable_call": r"error parsing tool call|tool call parsing failed|XML syntax error",
+    "repetition": r"token repeat limit",
     "balance": r"arrearage|bill_?overdue|freetieronly|(insufficient|credit)[ _](balance|credit)"
     r"|insufficient_quota|free allocated quota|billing_hard_limit|exceeded_current_quota|余额不足"
     r"|budget has been exceeded|free-models-per-day",

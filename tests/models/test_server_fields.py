@@ -5,7 +5,8 @@ import json
 import pytest
 
 from react_lite import Agent, Correction, Run, connect, tool
-from tests.mock_server import call, chunk, refuses, says, streams
+from tests.mock_server import Raw, call, chunk, refuses, says, streams
+from tests.models.asking import failure
 
 SIGNED = {"extra_content": {"google": {"thought_signature": "c2lnbmVk"}}}
 DETAILS = [{"type": "reasoning.encrypted", "data": "c2VhbGVk"}]
@@ -111,3 +112,25 @@ def test_a_conversation_that_ollama_may_have_cut_brings_a_warning(serve, recwarn
     messages = [{"role": "user", "content": "word " * 200}] * 2
     connect(base_url=serve(reply).url).reply({"messages": messages})
     assert any("OLLAMA_CONTEXT_LENGTH" in str(each.message) for each in recwarn) == is_full
+
+
+OLLAMA, STUCK = {"system_fingerprint": "fp_ollama"}, "It is 1111111"
+UNFINISHED = {"choices": [{"message": {"content": STUCK}, "finish_reason": None}]}
+
+
+@pytest.mark.parametrize(
+    "ended",
+    [
+        Raw(json.dumps(UNFINISHED | OLLAMA).encode()),
+        streams(chunk(content=STUCK) | OLLAMA),
+        refuses(500, "prediction aborted, token repeat limit reached"),
+    ],
+)
+def test_a_reply_that_ollama_ends_for_repeating_is_a_correction(serve, on_token, ended):
+    run = agent_on(server := serve(ended, "Done.")).run("Tides?", on_token)
+    assert isinstance(run.events[1], Correction)
+    assert (run.answer, len(server.bodies)) == ("Done.", 2)
+
+
+def test_from_any_other_server_a_reply_that_never_finished_is_an_error(serve):
+    assert failure(connect(base_url=serve(UNFINISHED).url)).kind == "server"
