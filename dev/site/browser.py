@@ -36,6 +36,7 @@ def adapt() -> None:
         "threading.Timer.run": lambda timer: timer.function(),
         "httpx2_jsfetch.can_run_sync": lambda: False,  # or a click could run inside a request
         "react_lite.waiting._lasting_loop": _no_async_tools,
+        "react_lite.models.live.TIMEOUT": 60,  # a request cannot be interrupted here
         "react_lite.models.live.unreachable": _blocked,
         "react_lite.models.misses.how_to_get": _way_to_a_model,
         "react_lite.course.practice.server.serving": _serving,

@@ -4,11 +4,14 @@ import _thread
 import math
 import signal
 import threading
+from types import SimpleNamespace
 
+import httpx2
 import pytest
 
 from react_lite import Agent, ModelError, Observation, connect
 from react_lite.memory import Buffer
+from react_lite.models import live
 from tests.mock_server import SSE, Raw, chunk, event, refuses
 from tests.models.asking import ask, failure, request
 
@@ -182,3 +185,17 @@ def test_after_a_mishap_the_events_are_at_hand_and_the_run_can_go_on(serve, ctrl
 
     assert agent.run(agent.last_run).answer == "Done."
     assert (ran, len(memory.turns)) == (["pay"], 1)
+
+
+def test_a_browsers_timeout_is_reported_as_one(monkeypatch):
+    """Its transport waits for the read timeout, and then raises ConnectTimeout."""
+    now = [0.0]
+
+    def never_answers(transport, request):
+        now[0] += request.extensions["timeout"]["read"]
+        raise httpx2.ConnectTimeout("Request timed out")
+
+    monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(httpx2.HTTPTransport, "handle_request", never_answers)
+    assert failure(connect(base_url="http://127.0.0.1/v1", timeout=60)).kind == "timeout"
+    assert now == [60]
