@@ -18,6 +18,7 @@ def record_misses() -> None:
         return Sources(sources.recordings, local, record=True)
 
     client.choose_sources = choose
+    client.LENGTH_LIMIT = client.RECORDED_LIMIT  # so that a miss never differs by its limit alone
 
 
 def log_lookups(log: str) -> None:

@@ -20,7 +20,7 @@ from . import wire
 from .base import WATCHERS, Json, OnToken, Sent
 from .errors import ModelError
 from .misses import explain_miss
-from .providers import LOCAL, UNNAMED
+from .providers import LENGTH_LIMIT, LOCAL, UNNAMED
 from .recordings import Recordings
 from .settings import settings_reader
 from .sources import Sources, choose_sources
@@ -30,7 +30,7 @@ if TYPE_CHECKING:  # these take most of a second to import
 
     from .live import Server
 
-DEFAULTS = {"temperature": 0, "max_tokens": 1024}
+RECORDED_LIMIT = 1024  # the length limit of the course's recordings
 ONLY_THINKING = re.compile(r"(?s)\s*<think>(?>.*?</think>\s*|.*)")
 
 
@@ -84,7 +84,7 @@ def connect(
 
 class ChatModel:
     def __init__(self, now: Callable[[], Sources], options: Json, timeout: float | None = None):
-        self._sources_now, self.options, self._timeout = now, DEFAULTS | options, timeout
+        self._sources_now, self.options, self._timeout = now, {"temperature": 0} | options, timeout
         self._server: Server | None = None
         self._connecting = threading.Lock()  # or runs that start together each open a server
 
@@ -119,7 +119,13 @@ class ChatModel:
 
     def _body(self, request: Json) -> Json:
         # Through JSON, so that it is a copy, and is just as a recording would hold it.
-        return dict(from_json(to_json({"model": self.name, **request, **self.options})))
+        body: Json = from_json(to_json({"model": self.name, **request, **self.options}))
+        usual, shorter = ({"max_tokens": limit} | body for limit in (LENGTH_LIMIT, RECORDED_LIMIT))
+        # Unless the user chose a limit, a recording counts whichever default it was made with.
+        sources = self._sources_now()
+        if (mine := sources.recordings) is None or mine.find(usual):
+            return usual
+        return shorter if mine.find(shorter) or not sources.endpoint else usual
 
     def _reply(self, body: Json, on_token: OnToken | None) -> Reply:
         with closing(self._answer(body)) as parts:

@@ -11,9 +11,11 @@ from . import wire
 from .base import Json
 
 GENERAL_KEY = "REACT_LITE_API_KEY"
+LENGTH_LIMIT = 4096  # tokens in a reply, unless the user chooses: room for a file
 UNNAMED = "default"  # the model to ask for when none is named: llama.cpp takes any name
 # Every server has a switch of its own, but each is named for thinking or for reasoning.
 THINKING_SWITCH = re.compile(r"(enable_)?(think|thinking|reasoning)(_effort|_budget|_mode)?")
+TOO_MANY = re.compile(r"max_\w*tokens|in the completion")
 UNSUPPORTED = re.compile("support|unknown|unrecognized|not (allowed|permitted)", re.IGNORECASE)
 
 
@@ -110,6 +112,8 @@ class Quirks:
             self.unwanted |= named & {"stop", "temperature", "stream_options"}
             if "max_completion_tokens" in named:
                 self.length_limit = "max_completion_tokens"
+        elif request.get("max_tokens") == LENGTH_LIMIT and TOO_MANY.search(said):
+            self.unwanted.add(self.length_limit)  # a small model: its own limit is lower than ours
 
     def _message_or_call(self, part: Json) -> Json:
         ids = part.keys() & {"id", "tool_call_id"} if self.short_ids else ()

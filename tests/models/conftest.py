@@ -75,7 +75,8 @@ def on_token(request):
 def course(serve, monkeypatch, tmp_path):
     """One scripted reply, in a temporary folder that stands in for the shipped recordings."""
     path = tmp_path / "shipped" / f"{recordings.DEFAULT_MODEL}.jsonl"
-    ask(connect(base_url=serve("Scripted.").url, model=recordings.DEFAULT_MODEL, record=path))
+    url = serve("Scripted.").url
+    ask(connect(base_url=url, model=recordings.DEFAULT_MODEL, max_tokens=1024, record=path))
     for module in (recordings, misses):
         monkeypatch.setattr(module, "SHIPPED", path.parent)
     recordings.shipped.cache_clear()

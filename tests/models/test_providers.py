@@ -19,22 +19,22 @@ pytestmark = pytest.mark.usefixtures("online")
 VARIABLES = ["DEEPSEEK", "DASHSCOPE", "OPENAI", "LLAMA", "VLLM"]
 SECRET = "made-up-secret-0123456789"
 STOP, NO_EFFORT = {"stop": ["\nObservation:", "\nThought:"]}, {"reasoning_effort": "none"}
-LOCAL = {"model": "default", "max_tokens": 1024, **STOP, **NO_EFFORT}
+LOCAL = {"model": "default", "max_tokens": 4096, **STOP, **NO_EFFORT}
 PRESETS = {
     "deepseek": (
         "https://api.deepseek.com",
         "Bearer key-of-DEEPSEEK",
-        {"model": "deepseek-flash", "max_tokens": 1024, "thinking": {"type": "disabled"}, **STOP},
+        {"model": "deepseek-flash", "max_tokens": 4096, "thinking": {"type": "disabled"}, **STOP},
     ),
     "dashscope": (
         "https://dashscope.aliyuncs.com/compatible-mode/v1",
         "Bearer key-of-DASHSCOPE",
-        {"model": "qwen3.8-flash", "max_tokens": 1024, "enable_thinking": False, **STOP},
+        {"model": "qwen3.8-flash", "max_tokens": 4096, "enable_thinking": False, **STOP},
     ),
     "openai": (
         "https://api.openai.com/v1",
         "Bearer key-of-OPENAI",
-        {"model": "gpt-6-luna", "max_completion_tokens": 1024, **NO_EFFORT},
+        {"model": "gpt-6-luna", "max_completion_tokens": 4096, **NO_EFFORT},
     ),
     "ollama": ("http://localhost:11434/v1", None, LOCAL),
     "llamacpp": ("http://127.0.0.1:9931/v1", "Bearer key-of-LLAMA", LOCAL),
@@ -239,3 +239,17 @@ def test_a_models_name_cannot_steer_a_terminal(serve, on_token):
     name = "m\x1b]0;title\x07\x9b2J"
     model = connect(base_url=serve(says("Hello.") | {"model": name}).url, model=name)
     assert (ask(model, on_token=on_token).model + repr(model)).isprintable()
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Range of max_tokens should be [1, 2000]",
+        "The maximum context length is 4096. You asked for 4096 in the completion",
+    ],
+)
+def test_the_default_length_limit_yields_to_a_small_model_and_your_own_does_not(serve, said):
+    server = serve(refuses(400, said), "Hi.", refuses(400, said), "Hi.")
+    assert ask(connect(base_url=server.url)).text == "Hi."
+    failure(connect(base_url=server.url, max_tokens=5000))
+    assert [body.get("max_tokens") for body in server.bodies] == [4096, None, 5000]

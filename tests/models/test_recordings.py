@@ -50,7 +50,7 @@ def test_a_line_is_readable_and_holds_five_fields(two_lines):
         "model": "m",
         **request("苹果"),
         "temperature": 0,
-        "max_tokens": 1024,
+        "max_tokens": 4096,
     }
     assert (line["version"], line["model"], line["response"]) == (1, "m", says("Re: 苹果"))
     assert "苹果".encode() in two_lines
@@ -269,3 +269,14 @@ def test_a_recording_is_not_served_as_the_reply_of_another_model(serve, tmp_path
 def test_messages_of_the_wrong_shape_are_a_miss_like_any_other(two_lines):
     with pytest.raises(RecordingMiss, match="uno"):
         connect(replay=FILE).reply({"messages": ["uno"]})
+
+
+def test_a_recording_made_with_the_shorter_default_limit_still_replays(recorder, server):
+    ask(recorder(max_tokens=1024), "old")
+    assert [ask(recorder(), text).source for text in ("old", "new")] == ["recorded", "live"]
+    assert [body["max_tokens"] for body in server.bodies] == [1024, 4096]
+    assert [ask(connect(replay=FILE), text).text for text in ("old", "new")] == [
+        "Re: old",
+        "Re: new",
+    ]
+    assert failure(connect(replay=FILE, max_tokens=4096), "old").kind == "miss"

@@ -37,7 +37,7 @@ def test_after_a_miss_look_inside_shows_the_request_that_is_to_be_answered():
     play(stepper, "Action: calculator\nAction Input: 6 * 7")
     click(stepper, "Run", "Look inside")
     new = pane(stepper, INSIDE).split("New in this step")[1]
-    for words in ("Observation: 42", "temperature: 0", "max_tokens: 1024", "No reply yet"):
+    for words in ("Observation: 42", "temperature: 0", "No reply yet"):
         assert words in new
 
 
