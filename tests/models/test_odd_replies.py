@@ -79,7 +79,9 @@ def test_an_error_event_counts_though_the_stream_then_ends_well(model, data):
     assert "it broke" in str(failure(model(Raw(body, content_type=SSE)), on_token=len))
 
 
-@pytest.mark.parametrize("choices", ["x", [], [None], [{"delta": 3}], [{"delta": {"tool_calls": 1}}]])
+@pytest.mark.parametrize(
+    "choices", ["x", [], [None], [{"delta": 3}], [{"delta": {"tool_calls": 1}}]]
+)
 def test_a_stream_of_nonsense_is_a_server_error(model, choices):
     assert failure(model(streams({"choices": choices})), on_token=len).kind == "server"
 
