@@ -5,10 +5,12 @@ import sys
 import threading
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pytest
+from pydantic import BaseModel
 
 from react_lite import (
     Action,
@@ -108,6 +110,35 @@ def test_tools_are_ordinary_functions_to_the_code(code, shown, called, price, ca
     assert calls == called
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print(any(book(room) for room in 'ABC'))",
+        "print(next(room for room in 'ABC' if book(room)))",
+        "print(next(filter(book, 'ABC')))",
+        "print(all(not book(a + b) for a in '12' for b in 'ABC' if b != 'A'))",
+        "later = (book(room) for room in 'ABC')\nprint(next(later), list(later), list(later))",
+        "for i, pair in enumerate(zip('AB', map(book, 'AB'), strict=True), 1): break\nprint(i)",
+        "print(f'房 {any(book(r) for r in str(12))}' if any(book(r) for r in '甲乙') else 0)",
+        "map = zip = 3\nprint([sum(a * b for a in range(3)) for b in range(3)], *enumerate('A'))",
+    ],
+)
+def test_a_block_makes_the_calls_that_python_makes(code, calls, capsys):
+    def book(room: str) -> bool:
+        calls.append(room)
+        return True
+
+    exec(code, {"book": book})
+    expected, calls[:] = (capsys.readouterr().out.strip(), list(calls)), []
+    assert (run_code(code, [book]).text, calls) == expected
+
+
+def test_errors_in_and_after_a_generator_keep_their_lines(price, calls):
+    assert run_code("sum(n\n  for n in [1])\n1 / 0").text.startswith("Error on line 3")
+    assert "line 2: NameError" in run_code("x = 1\nsum(cost(n) for n in [1])").text
+    assert run_code("any((p := price(x)) for x in ['pen', 'ink'])", [price]).error and not calls
+
+
 def test_random_choices_stay_the_same_while_a_block_is_carried_on(price, calls):
     code = "import random\nitems = [random.choice(['pen', 'ink']) for _ in range(20)]\n"
     result = run_code(code + "for item in items: price(item)\n' '.join(items)", [price])
@@ -132,6 +163,8 @@ class Parcel:
     ("value", "met"),
     [
         *((text, repr(text)) for text in ("12", "007", "", "null", '"a"', "[1]", "钢笔", "NaN")),
+        *((text, repr(text)) for text in ("{1: 2}", "{1}")),
+        ({1: {"2": Decimal("1.10")}}, "{1: {'2': '1.10'}}"),
         (12, "12"),
         (None, "None"),
         ({"a": (1, True)}, "{'a': [1, True]}"),
@@ -144,6 +177,37 @@ def test_a_result_keeps_its_type(value, met, is_async):
 
     get = tool(later if is_async else lambda: value, name="get")
     assert run_code("print(repr(get()))", [get]).text == met
+
+
+class Seats(NamedTuple):
+    free: int
+
+
+class Stock(BaseModel):
+    shelves: dict[int, int]
+
+
+@pytest.mark.parametrize(
+    ("hint", "value", "stub", "met"),
+    [
+        (Decimal, Decimal("1.10"), "str", "'1.10'"),
+        (dict[int, int], {1: 10}, "dict[int, int]", "{1: 10}"),
+        (Stock, Stock(shelves={1: 2}), '{"shelves": dict[int, int]}', "{'shelves': {1: 2}}"),
+        (Seats, Seats(3), '{"free": int}', "{'free': 3}"),
+        (str, 12, "str", "'12'"),
+        (float, "unknown", "float", "get has run, but `result` must be a number"),
+    ],
+)
+def test_the_code_gets_the_type_that_the_stub_says_or_an_error(hint, value, stub, met):
+    def get() -> hint:
+        return value
+
+    assert f"-> {stub}:" in stubs([get]) and met in run_code("print(repr(get()))", [get]).text
+
+
+def test_a_helper_with_a_typed_answer_gives_that_type():
+    clerk = Agent(ScriptedModel(["Final Answer: ['1', 2]"]), answer=list[int]).as_tool("clerk", "")
+    assert "-> list[int]:" in stubs([clerk]) and run_code("sum(clerk('?'))", [clerk]).text == "3"
 
 
 def test_the_code_gets_the_whole_of_a_long_result():
@@ -389,6 +453,8 @@ def read(reply):
         ("<think>\n```python\ny\n```\n</think>\n```python\nx\n```", code_action("x")),
         ('```python\nprint("Final Answer: 3")\n```', code_action('print("Final Answer: 3")')),
         ("````python\n'''\n```\n'''\n````", code_action("'''\n```\n'''")),
+        ("```python\n'''\n```sh\n```\n'''\n```", code_action("'''\n```sh\n```\n'''")),
+        ("```python\nx  # no ''' here\n```\n'''", code_action("x  # no ''' here")),
         ("Final Answer: Use this:\n```python\nx\n```", Answer("Use this:\n```python\nx\n```")),
         ("思考：好了。\n最终答案：五元", Answer("五元")),
     ],
@@ -406,6 +472,7 @@ def test_a_reply_is_read_as_its_first_block_or_answer(reply, step):
         ("Action: price\nAction Input: pen", "The reply has no Python block and no final answer."),
         ("```python\nx = 1", "The Python block has no end. Close it with ```."),
         (Reply("```python\nx = 1", finish_reason="length"), "The reply was cut off"),
+        (Reply("<think>So", finish_reason="length"), "The reply was cut off"),
         (Reply("Final Answer: 1", finish_reason="length"), "The reply was cut off"),
         ("Observation: 3\n```python\nx\n```", "The reply has an observation of its own."),
     ],

@@ -3,10 +3,12 @@
 So the one loop checks, approves, shows, saves and resumes them, and each tool runs once.
 """
 
+import ast
 import json
 import keyword
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
 from typing import Any
@@ -19,11 +21,12 @@ from ..models import Model, OnToken, ScriptedModel
 from ..moves import Move, Show
 from ..run import Run
 from ..tools import Tool, ToolError, bind, find_tool, tool, toolbox
+from ..tools.converting import convert
 from ..tools.results import as_data, as_text
 from ..waiting import in_thread
 from .dialect import CODE, TOOL, write_call
 from .replay import Limits, Result, replay, require_monty
-from .stubs import stubs
+from .stubs import result_schema, stubs
 
 EMPTY = "The block is empty."
 SILENT = "The code printed nothing. Use print to see a result."
@@ -97,6 +100,7 @@ class Block(Agent):
         self.limits = limits
         inner = map(_callable_from_code, toolbox(tools).values())
         super().__init__(ScriptedModel([]), inner, approve=approve)
+        self.results = {name: result_schema(each) for name, each in self.tools.items()}
 
     def next_move(self, run: Run) -> Move:
         return Show(self._next_event(run)) if _is_codes_turn(run) else super().next_move(run)
@@ -140,9 +144,17 @@ class Block(Agent):
         return Answer(output or f"{SILENT}\n{_already_run(made)}".strip())
 
     def _result(self, action: Action, result: Observation) -> Result:
-        called = self.tools[action.tool].function if action.tool in self.tools else None
-        is_prose = isinstance(called, Helper) and called.agent.answer_type is None
-        return result.error, result.text if result.error or is_prose else _value(result.text)
+        """What the code gets: a value of the type that the stub says, or an error."""
+        if result.error or not (called := self.tools.get(action.tool)):
+            return True, result.text
+        try:
+            value = _value(result.text)
+            if isinstance(called.function, Helper):
+                kind = called.function.agent.answer_type
+                value = as_data(kind.value_of(result.text)) if kind else result.text
+            return False, convert(value, self.results[action.tool], False, "result")
+        except ValueError as fault:
+            return True, f"{action.tool} has run, but {fault}."
 
 
 def _is_codes_turn(run: Run) -> bool:
@@ -159,17 +171,18 @@ def _already_run(made: list[tuple[Action, Observation]]) -> str:
 
 
 def _value(text: str) -> Any:
-    """A result as the code gets it. An observation is JSON, unless the tool gave plain text."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text
+    """A result as the code gets it: JSON, Python's own notation for a list or a dict, or text."""
+    for read in (json.loads, ast.literal_eval) if text[:1] in "[{" else (json.loads,):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return read(text)
+    return text
 
 
 def _for_code(result: Any) -> str:
-    """Text that would pass for JSON gets quotes: a post code is not a number."""
-    text = as_text(data := as_data(result))
-    return text if _value(text) == data else json.dumps(data, ensure_ascii=False)
+    """A text that reads back as the result: a post code is no number, and a key may be one."""
+    data = as_data(result)
+    texts = (as_text(data), as_json := json.dumps(data, ensure_ascii=False), repr(data))
+    return next((text for text in texts if _value(text) == data), as_json)
 
 
 def _callable_from_code(given: Tool) -> Tool:

@@ -14,6 +14,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from .laziness import LAZY, made_lazy
+
 RawCall = tuple[str, list[Any], dict[str, Any]]  # the tool's name, and its arguments as written
 CALLS = TypeAdapter(list[RawCall])
 Result = tuple[bool, Any]  # whether the call failed, and its value or what went wrong
@@ -44,6 +46,7 @@ def __plain__(value, list=list, str=str):
 IMPORTS_OS = re.compile(
     r"^[ \t]*(?:import (?:[\w. ]+,)* *os\b|from os(?:\.\w+)? import )", re.MULTILINE
 )
+UNKNOWN_FUNCTION = r"^NotImplementedError: external function ('\w+').*"  # inside a generator
 NO_IMPORT = "The code cannot import {}. Use plain Python and the tools."
 NO_ACCESS = "The code has no files, network, environment or clock. Use the tools."
 NO_NAME = "Each block starts with no variables. The tools are: {}."
@@ -103,14 +106,20 @@ def replay(code: str, tools: Sequence[str], results: Sequence[Result], limits: L
         return Outcome(
             error=_on_line(code.count("\n", 0, found.start()) + 1, NO_IMPORT.format("os"))
         )
+    try:
+        lazy = made_lazy(code) if "for" in code else code
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        lazy = None  # it runs, so that Monty can name a syntax error, but it may call no tool
     output = Output(limits.max_output)
     bounds: Any = {"max_feed_duration_secs": limits.max_seconds, "max_memory": limits.max_memory}
     world: Any = {"datetime": "call_host", "sleep": "zero", "random_start": {"seed": code}}
     with monty.Monty() as pool, pool.checkout(limits=bounds, os_policy=world) as session:
         try:
-            prelude = PRELUDE + "".join(f"{name} = __tool__({name!r})\n" for name in tools)
+            prelude = LAZY + PRELUDE + "".join(f"{name} = __tool__({name!r})\n" for name in tools)
             session.feed_run(prelude, inputs={"__results__": list(reversed(results))})
-            written, error = _drive(session, code, tools, output)
+            written, error = _drive(session, lazy or code, tools, output)
+            if written and not lazy:
+                raise Stop(CRASHED)
             calls = CALLS.validate_python(list(map(json.loads, written)))
         except Stop as stop:
             calls, error = [], str(stop)
@@ -193,6 +202,7 @@ def _on_line(line: int | None, why: str) -> str:
 
 
 def _message(message: str, tools: Sequence[str]) -> str:
+    message = re.sub(UNKNOWN_FUNCTION, r"NameError: name \1 is not defined", message)
     if message.startswith("NameError"):
         return f"{message[:SAMPLE]}. {NO_NAME.format(', '.join(tools) or '(none)')}"
     return message if len(message) <= 5 * SAMPLE else f"{message[: 5 * SAMPLE]}..."

@@ -29,8 +29,9 @@ def bind(tool: Tool, positional: Sequence[Any], named: Mapping[str, Any]) -> dic
         arguments = convert({**arguments, **named}, tool.schema, tool.adapters is not None)
         if tool.adapters is None:
             _check(arguments, tool.schema)
-        build(tool, arguments)
-    except Exception as fault:  # a broken schema or validator can raise anything
+        with suppress(NameError, AttributeError, LookupError, TypeError):
+            build(tool, arguments)  # a bug in a validator is left for the call to report
+    except Exception as fault:  # a broken schema can raise anything
         raise ToolError(f"Wrong arguments: {fault}. Call it as {signature(tool)}.") from fault
     return dict(arguments)
 

@@ -50,12 +50,12 @@ def convert(whole: Any, root: Schema, for_pydantic: bool, name: str = "") -> Any
     def visit_fields(given: dict[str, Any], options: list[Schema], prefix: str) -> dict[str, Any]:
         fields, needed = {}, required(options)
         for key, value in given.items():
-            if for_pydantic:
-                visit(key, [form.get("propertyNames", True) for form in options], prefix + key)
+            path = f"{prefix}{key}"
+            name = visit(key, [form.get("propertyNames", True) for form in options], path)
             # Pydantic would drop an unknown field. In a given schema, only the top is closed.
             schemas = [_field(form, key, for_pydantic or not prefix) for form in options]
             try:
-                fields[key] = visit(value, schemas, f"{prefix}{key}")
+                fields[key if for_pydantic else name] = visit(value, schemas, path)
             except ValueError:  # where null is no value of a field, it asks for the default
                 if value is not None or key in needed or not any(schemas):
                     raise

@@ -29,6 +29,8 @@ def as_data(value: Any) -> Any:
         value = items + [f"[stopped after {MAX_ITEMS} items]" for _ in islice(value, 1)]
     if isinstance(value, set | frozenset):
         value = sorted(value, key=str)  # the same in every process
+    if isinstance(value, tuple) and (names := getattr(value, "__match_args__", ())):
+        value = dict(zip(names, value, strict=False))  # a named tuple
     if isinstance(value, list | tuple):
         return [as_data(item) for item in value]
     if is_dataclass(type(value)) and not hasattr(value, "__pydantic_serializer__"):

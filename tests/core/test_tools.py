@@ -3,6 +3,8 @@
 import asyncio
 import enum
 import sqlite3
+import sys
+from collections import namedtuple
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -13,7 +15,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 import numpy
 import pytest
 from PIL import Image
-from pydantic import BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from react_lite import Action, Observation, ParseError, ToolError, parse, tool
 from react_lite.tools import call_tool, toolbox
@@ -78,6 +80,37 @@ def test_a_schema_comes_from_the_signature_and_the_docstring(section):
         },
         "required": ["city"],
     }
+
+
+@pytest.mark.parametrize(
+    "docstring",
+    [
+        "Refund.\n\nArgs:\n    order (int): Its number.\n\nNever a gift card.",
+        "Refund.\n\nArgs:\n    order: Its number.\n\nReturns:\n    Never a gift card.",
+        "Refund.\n\nArgs:\n    order: Its number.\n    card: Never a gift card.",
+        "Refund.\n\nParameters\n----------\norder : int\n    Its number.\n\nNever a gift card.",
+        "Refund.\n\n:param int order: Its number.\n:raises KeyError: Never a gift card.",
+        "Args:\n    order: Its number.\nWarning:\n    Never a gift card.",
+    ],
+)
+def test_every_sentence_of_a_docstring_is_sent_once(docstring):
+    def refund(order: int): ...
+
+    refund.__doc__ = f"\n{docstring}"
+    assert tool(refund).parameters["properties"]["order"]["description"] == "Its number."
+    assert tool(refund).description.endswith("Never a gift card.")
+    assert "Its number" not in tool(refund).description
+    assert "Its number" in tool(refund, parameters={}).description
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are lazy from Python 3.14")
+def test_a_result_type_need_not_exist_when_the_program_runs():
+    def stock(count: int) -> OnlyForMypy: ...  # noqa: F821
+    def order(count: OnlyForMypy): ...  # noqa: F821
+
+    assert use(stock, count=1) == Observation("null")
+    with pytest.raises(TypeError, match="parameter 'count'"):
+        tool(order)
 
 
 def echo(hint):
@@ -236,6 +269,7 @@ def a_row():
         (Order("pen"), '{"item": "pen", "quantity": 1}'),
         ({"rows": map(str, range(2))}, '{"rows": ["0", "1"]}'),
         ({"a": 1}.items(), '[["a", 1]]'),
+        ([namedtuple("Seats", "booked free")(12, 30)], '[{"booked": 12, "free": 30}]'),
         (a_row(), '{"berth": 4}'),
         ("潮汐".encode(), "潮汐"),
         (Scan(data=b"\xff\xfe"), '{"data": "[binary data left out: 2 bytes]"}'),
@@ -261,6 +295,25 @@ def test_a_failure_becomes_an_observation_even_inside_a_generator(failure):
         raise failure
 
     assert use(rows).error and str(failure) in use(rows).text
+
+
+def test_a_crash_is_logged_with_its_traceback_and_a_tool_error_is_not(caplog, monkeypatch):
+    def look_up(item: str):
+        raise ToolError("Sold out.") if item == "pen" else OSError(item)
+
+    use(look_up, item="pen")
+    assert not caplog.records
+    use(look_up, item="\x1b[2J")
+    assert "Traceback" in caplog.text and __file__ in caplog.text and "\x1b" not in caplog.text
+    caplog.clear()
+    monkeypatch.setattr("react_lite.tools.calling.in_notebook", lambda: True)
+    use(look_up, item="ink")
+    assert "in look_up" in caplog.text and "test_tools.py" not in caplog.text
+
+
+def test_a_bug_in_a_validator_is_a_crash_and_not_the_models_fault(caplog):
+    said = received(Annotated[int, AfterValidator(lambda n: {}[n])], "7")
+    assert said.startswith("f failed (KeyError") and len(caplog.records) == 1
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from pydantic import BaseModel, field_validator
 
 from react_lite import Agent, Answer, Correction, Run
 from react_lite.dialects import DIALECTS
+from react_lite.events import Reply
 from react_lite.models import ScriptedModel
 
 
@@ -140,7 +141,10 @@ def test_a_reply_that_is_only_the_json_needs_no_label(reply):
     assert run.answer_as(Invoice) == INVOICE
 
 
-@pytest.mark.parametrize(("kind", "reply"), [(str, "Let me see."), (Invoice, '{"name": 7}')])
+@pytest.mark.parametrize(
+    ("kind", "reply"),
+    [(str, "Let me see."), (Invoice, '{"name": 7}'), (int, Reply("12", finish_reason="length"))],
+)
 def test_any_other_reply_with_no_label_is_corrected(kind, reply):
     run = Agent(ScriptedModel([reply]), [look_up], answer=kind, max_steps=1).run("Well?")
     assert isinstance(run.events[1], Correction)
