@@ -155,6 +155,35 @@ def test_a_server_that_cannot_start_says_why(command, cause):
         McpTools(*command)
 
 
+@pytest.fixture
+def over_http():
+    command = [sys.executable, SERVER.with_name("over_http.py")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield server, f"http://127.0.0.1:{int(server.stdout.readline())}/mcp"
+        server.kill()
+
+
+def test_a_server_at_a_url_gets_the_headers_and_may_go_away(over_http):
+    server, url = over_http
+    for wrong, cause in [("Bearer not-the-token", "HTTP 401"), ("not-the-token\n", "Protocol")]:
+        with pytest.raises(McpError, match=cause) as caught:
+            McpTools(url=f"{url}?key=not-the-token", headers={"Authorization": wrong})
+        assert "not-the-token" not in str(caught.value)
+    with McpTools(url=url, headers={"Authorization": "Bearer open-sesame"}) as tools:
+        assert observe(tools, "repeat", '{"text": "潮", "times": "2"}') == Observation("潮潮")
+        server.kill()
+        server.wait()
+        assert "gave no result" in observe(tools, "repeat", '{"text": "a", "times": 1}').text
+
+
+@pytest.mark.parametrize(
+    "given", [{}, {"command": "a", "url": "b"}, {"url": "a", "env": {"A": "b"}}]
+)
+def test_a_server_is_either_started_or_reached(given):
+    with pytest.raises(TypeError, match="url="):
+        McpTools(**given)
+
+
 def test_without_the_sdk_the_error_names_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     with pytest.raises(McpError, match=r"python course\.py extras"):

@@ -6,10 +6,11 @@ import os
 import tempfile
 import warnings
 import weakref
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from ..tools import Tool, ToolError, tool
 from ..tools.arguments import signature
@@ -19,23 +20,27 @@ MAX_PAGES = 1000  # of the list of tools. A server with more is going round in a
 
 
 class McpError(Exception):
-    """The server could not be started, or would not list its tools."""
+    """The server could not be started or reached, or would not list its tools."""
 
 
 class McpTools:
-    """Start an MCP server over stdio. Iterate over this to get its tools.
+    """Start an MCP server over stdio, or reach one at a `url`. Iterate over this to get its tools.
 
-    The server stops at the end of a `with` block, on `close()`, or when Python exits.
+    A server that we started stops at the end of a `with` block, on `close()`, or when Python ends.
     `env` is added to its environment. `timeout` is the seconds that one request may take.
     """
 
     def __init__(
         self,
-        command: str | os.PathLike[str],
+        command: str | os.PathLike[str] = "",
         *args: str | os.PathLike[str],
         env: Mapping[str, str] | None = None,
+        url: str = "",
+        headers: Mapping[str, str] | None = None,
         timeout: float = 60,
     ) -> None:
+        if bool(command) == bool(url) or (env if url else headers):
+            raise TypeError("Give McpTools a command, which may have env=, or url= and headers=.")
         try:
             import mcp
             from anyio.from_thread import start_blocking_portal
@@ -51,10 +56,10 @@ class McpTools:
         log = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace"))  # noqa: SIM115
         try:
             server = mcp.StdioServerParameters(
-                command=words[0], args=words[1:], env=dict(env or {})
+                command=words[0], args=words[1:], env={**(env or {})}
             )
             client = mcp.Client(
-                mcp.stdio_client(server, errlog=log),
+                _over_http(url, headers, log) if url else mcp.stdio_client(server, errlog=log),
                 read_timeout_seconds=timeout,
                 middleware=[partial(_take_listings, listings := list[Any]())],
                 validate_tool_results=False,  # the tool has run, so its result must not be lost
@@ -69,9 +74,8 @@ class McpTools:
             self.close()
             while isinstance(cause, ExceptionGroup):  # the SDK makes one for each of its layers
                 cause = cause.exceptions[0]
-            raise McpError(
-                f"The MCP server `{' '.join(words)}` did not start: {cause!r}\n{said}".strip()
-            ) from error
+            name = urlsplit(url).hostname or " ".join(words) or "url"  # a whole URL may hold a key
+            raise McpError(f"The MCP server `{name}` cannot be used: {cause!r}\n{said}") from error
         for listing in listings:
             try:
                 self._add(listing)
@@ -121,6 +125,23 @@ class McpTools:
         if result.is_error:
             raise ToolError(_text_of(result) or f"{name} failed, and did not say why.")
         return _text_of(result)
+
+
+@asynccontextmanager
+async def _over_http(url: str, headers: Mapping[str, str] | None, log: Any) -> AsyncIterator[Any]:
+    from httpx2 import AsyncClient
+    from mcp.client.streamable_http import streamable_http_client
+
+    async def note_status(response: Any) -> None:  # the SDK's error does not name a 401
+        log.write(f"HTTP {response.status_code}\n" if response.is_error else "")
+
+    hooks = {"response": [note_status]}
+    may_proxy = urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1")
+    async with (  # the SDK times each request, and a server may keep a stream open between them
+        AsyncClient(headers=headers, timeout=None, trust_env=may_proxy, event_hooks=hooks) as http,
+        streamable_http_client(url, http_client=http, keep_open_on_network_error=True) as streams,
+    ):
+        yield streams
 
 
 async def _take_listings(listings: list[Any], message: Any, send: Any) -> Any:
