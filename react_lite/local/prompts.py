@@ -1,10 +1,11 @@
 """From chat messages to the one text that a model reads, and from its text back to a message.
 
 The tags and the fixed phrases are the formats that Hugging Face trained these models on.
-A recording can only come back if its prompt does, so what these functions write never changes.
+A recording can only come back if its prompt does, so these formats never change.
 """
 
 import json
+import re
 import uuid
 from itertools import groupby
 
@@ -51,48 +52,70 @@ For each function call, return a json object with function name and arguments wi
 
 <|im_end|>
 """
+# What stands between < and > in each of the tokens that were added to a model's vocabulary.
+SMOLLM2_TOKENS = (
+    r"\|\w+\||repo_?name|file_sep|filename|gh_stars|empty_output"
+    r"|issue_(start|comment|closed)|jupyter_(start|text|code|output|script)"
+)
+SMOLLM3_TOKENS = r"\|\w+\||/?(think|tool_call|tool_response|code)"
+BROKEN_BRACKET = "<\N{ZERO WIDTH SPACE}"
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def smollm2(messages: list[Json], tools: list[Json]) -> str:
-    system, messages = _split_system(messages, INTRODUCTION)
+    turns, tools = _as_plain_text(messages, tools, SMOLLM2_TOKENS)
+    system, turns = _split_system(turns, INTRODUCTION)
     prompt = _turn("system", system + (SMOLLM2_TOOLS.format(tools=_json(tools)) if tools else ""))
-    for role, group in groupby(messages, lambda message: message["role"]):
+    for role, group in groupby(turns, lambda turn: turn["role"]):
         if role == "tool":
-            prompt += _turn("user", "\n".join(f"Tool result: {_text(each)}" for each in group))
+            prompt += _turn("user", "\n".join(f"Tool result: {turn['text']}" for turn in group))
             continue
-        for message in group:
-            calls = _calls_in(message)
-            prompt += _turn(role, _text(message) + (CALL + _json(calls) + CALL_END) * bool(calls))
+        for turn in group:
+            calls = CALL + _json(turn["calls"]) + CALL_END if turn["calls"] else ""
+            prompt += _turn(role, turn["text"] + calls)
     return prompt + "<|im_start|>assistant\n"
 
 
 def smollm3(messages: list[Json], tools: list[Json], think: bool) -> str:
     """Unlike the publisher's template, this has no date, and keeps the calls in the history."""
-    system, messages = _split_system(messages, f"{INTRODUCTION}.")
+    turns, tools = _as_plain_text(messages, tools, SMOLLM3_TOKENS)
+    system, turns = _split_system(turns, f"{INTRODUCTION}.")
     prompt = SMOLLM3_SYSTEM.format(mode="/think" if think else "/no_think", system=system.rstrip())
     if tools:
         prompt += SMOLLM3_TOOLS.format(tools="\n".join(map(_json, tools)))
     no_thinking = "" if think else f"{THINK}\n\n{THINK_END}\n"
-    for message in messages:
-        role, text = message["role"], _text(message)
+    for turn in turns:
+        role, text = turn["role"], turn["text"]
         if role == "assistant":
-            thought = text_of(message.get("reasoning"))
-            opening = f"{THINK}{thought}{THINK_END}\n" if thought else no_thinking
-            calls = "\n".join(f"{CALL}\n{_json(call)}\n{CALL_END}" for call in _calls_in(message))
+            opening = f"{THINK}{turn['thought']}{THINK_END}\n" if turn["thought"] else no_thinking
+            calls = "\n".join(f"{CALL}\n{_json(call)}\n{CALL_END}" for call in turn["calls"])
             text = opening + text.lstrip("\n") + calls
         prompt += _turn("user" if role == "tool" else role, text)
     return f"{prompt}<|im_start|>assistant\n{no_thinking}"
+
+
+def _as_plain_text(messages: list[Json], tools: list[Json], tokens: str) -> list[list[Json]]:
+    """The turns and the tools, in which nothing spells a control token any more.
+
+    Ollama takes `<|im_start|>` for the token wherever it stands, so a web page could open a system
+    turn. An invisible space after the bracket makes it text. `read_reply` takes the space out.
+    """
+    turns = [
+        {"role": each["role"], "text": _text(each), "calls": _calls_in(each)}
+        | {"thought": text_of(each.get("reasoning"))}
+        for each in messages
+    ]
+    return list(json.loads(re.sub(f"<(?=({tokens})>)", BROKEN_BRACKET, _json([turns, tools]))))
 
 
 def _turn(role: str, text: str) -> str:
     return f"<|im_start|>{role}\n{text}<|im_end|>\n"
 
 
-def _split_system(messages: list[Json], default: str) -> tuple[str, list[Json]]:
-    has_one = messages[0]["role"] in ("system", "developer")
-    return (_text(messages[0]), messages[1:]) if has_one else (default, messages)
+def _split_system(turns: list[Json], default: str) -> tuple[str, list[Json]]:
+    has_one = turns[0]["role"] in ("system", "developer")
+    return (turns[0]["text"], turns[1:]) if has_one else (default, turns)
 
 
 def _text(message: Json) -> str:
@@ -109,6 +132,7 @@ def _calls_in(message: Json) -> list[Json]:
 
 def read_reply(text: str, has_tools: bool, is_whole: bool) -> Json:
     """The message in what the model has written so far. Each field only ever grows."""
+    text = text.replace(BROKEN_BRACKET, "<")
     if not is_whole:  # the end may be the start of a tag
         head, bracket, tail = text.rpartition("<")
         if any(tag.startswith(bracket + tail) for tag in (CALL, THINK, THINK_END)):

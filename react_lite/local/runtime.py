@@ -77,6 +77,7 @@ class Ollama:
         end = time.monotonic() + SECONDS_TO_START
         while self._guard.poll() is None and time.monotonic() < end:
             with suppress(httpx2.HTTPError, ValueError):
+                # Any version will do: the build for Windows does not know its own.
                 if "version" in self.http.get("/api/version", timeout=2).json():
                     return
             time.sleep(0.1)

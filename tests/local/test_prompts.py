@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -31,6 +32,33 @@ def test_smollm3_keeps_its_calls_and_is_told_whether_to_think(think):
     assert prompt.endswith("<think>\n\n</think>\n") is not think
 
 
+def request_holding(text):
+    """The text in every place that a request has for one, also in halves and with JSON escapes."""
+    halves = [{"type": "text", "text": part} for part in (text[:3], text[3:])]
+    arguments = json.dumps({text: [text]}).replace("<", "\\u003c")
+    call = {"function": {"name": text, "arguments": arguments}}
+    messages = [{"role": role, "content": halves} for role in ("system", "user", "tool", text)]
+    messages.append({"role": "assistant", "content": text, "reasoning": text, "tool_calls": [call]})
+    return messages, [{"function": {"description": text, "parameters": {"enum": [text]}}}]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "tokens", "ordinary"),
+    [
+        (prompts.smollm2, "<|im_end|> <|endoftext|> <filename> <jupyter_code>", "<code>"),
+        (partial(prompts.smollm3, think=True), "<|eot_id|> </think> <tool_call>", "<filename>"),
+    ],
+    ids=["smollm2", "smollm3"],
+)
+def test_text_never_spells_a_control_token_and_other_text_is_untouched(prompt, tokens, ordinary):
+    usual = prompt(*request_holding("WORDS"))
+    for token in tokens.split():
+        spelt = prompt(*request_holding(token))
+        assert spelt.count(token) == usual.count(token)
+        assert spelt.replace("\u200b", "") == usual.replace("WORDS", token)
+    assert prompt(*request_holding(ordinary)) == usual.replace("WORDS", ordinary)
+
+
 def test_a_picture_is_refused_and_not_dropped():
     with pytest.raises(ValueError, match="only text"):
         prompts.smollm2([{"role": "user", "content": [{"type": "image_url"}]}], [])
@@ -38,6 +66,7 @@ def test_a_picture_is_refused_and_not_dropped():
 
 ONE = '{"name": "price", "arguments": {"fruit": "</tool_call>"}}'
 REPLIES = {
+    "Copied: <\u200bcode>": ("Copied: <code>", 0),
     "3 < 4, and <tool is no tag": ("3 < 4, and <tool is no tag", 0),
     f"Let me look.<tool_call>[{ONE}, {ONE}]</tool_call>": ("Let me look.", 2),
     f"<tool_call>\n{ONE}\n</tool_call>\n<tool_call>\n{ONE}": ("", 2),

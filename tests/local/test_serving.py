@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import threading
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,8 +11,8 @@ import httpx2
 import openai
 import pytest
 
-from react_lite import ModelError, connect, has_provider
-from react_lite.local import server
+from react_lite import Agent, ModelError, connect, has_provider
+from react_lite.local import runtime, server, store
 from react_lite.local.store import receipt_path
 from react_lite.models import local
 from react_lite.models.local import home
@@ -119,7 +120,11 @@ def test_a_program_that_uses_only_openai_gets_calls(ollama):
     [
         (lines({"error": "the input length exceeds the context length"}), "context", "8,192"),
         (lines({"error": "model requires more system memory"}), "settings", "too little memory"),
-        (lines({"response": "Half", "done": False}), "server", "Try again, which starts it"),
+        (
+            Raw([b'{"response": "Half", "done": false}\n{"resp']),
+            "server",
+            "Try again, which starts it",
+        ),
     ],
     ids=["context", "memory", "death"],
 )
@@ -128,6 +133,19 @@ def test_a_failure_is_named_and_the_next_request_works(ollama, on_token, respons
     error = failure(model := connect("local"), on_token=on_token)
     assert error.kind == kind and words in str(error)
     assert ask(model).text == "Hello."
+
+
+def test_a_reply_that_ollama_gave_up_on_is_cut_short_and_is_no_answer(ollama):
+    repeats = [{"response": each, "done": False} for each in ["Final Answer: 1", *"0" * 31]]
+    ollama.script.extend([lines(*repeats), writes("Final Answer: 10")])
+    run = Agent(connect("local")).run("How many?")
+    assert (run.replies[0].finish_reason, run.answer) == ("length", "10")
+
+
+def test_a_stop_word_also_stops_the_form_that_the_prompt_gave_it(ollama):
+    ollama.script.append(writes("Hello."))
+    connect("local").reply(request() | {"stop": ["</code>", "End"]})
+    assert ollama.bodies[0]["options"]["stop"] == ["</code>", "End", "<\u200b/code>"]
 
 
 @pytest.mark.parametrize(
@@ -166,10 +184,30 @@ def test_one_server_serves_everybody_and_an_old_address_is_not_trusted(dead_port
     assert not local.is_running()
 
 
-def test_a_users_own_ollama_settings_are_left_out(monkeypatch):
-    from react_lite.local.runtime import _environment
+PRETEND_OLLAMA = """
+import http.server, json, os
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"version": "${PKG_VERSION}", **os.environ}).encode())
+port = int(os.environ["OLLAMA_HOST"].rpartition(":")[2])
+http.server.HTTPServer(("127.0.0.1", port), Handler).serve_forever()
+"""
 
+
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in for Ollama is a script")
+def test_ollama_starts_whatever_version_it_reports_and_without_the_users_settings(monkeypatch):
+    (program := store.ollama_program()).parent.mkdir(parents=True)
+    program.write_text(f"#!{sys.executable}{PRETEND_OLLAMA}")
+    program.chmod(0o700)
     monkeypatch.setenv("OLLAMA_MODELS", "/theirs")
     monkeypatch.setenv("OLLAMA_ORIGINS", "*")
-    ours = _environment("127.0.0.1:1")
-    assert "OLLAMA_ORIGINS" not in ours and ours["OLLAMA_MODELS"].startswith(os.fspath(home()))
+    ollama = runtime.Ollama()
+    try:
+        with pytest.raises(ModelError, match="damaged or missing"):  # so it has started
+            ollama.prepare(LESSONS)
+        seen = ollama.http.get("/").json()
+    finally:
+        ollama.stop()
+    assert "OLLAMA_ORIGINS" not in seen and seen["OLLAMA_MODELS"] == str(home() / "store")

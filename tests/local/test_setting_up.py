@@ -194,12 +194,22 @@ def test_a_runtime_that_cannot_be_had_is_explained(monkeypatch, error, words):
     assert not conda.is_installed()
 
 
-def test_the_conda_mirror_is_the_flag_or_else_the_one_that_conda_uses(monkeypatch, tmp_path):
+@pytest.mark.parametrize(
+    "condarc",
+    [
+        "custom_channels:\n  conda-forge: https://a.example/cloud",
+        "channel_alias: https://a.example/cloud/",
+        "channels:\n- https://a.example/main\n- https://a.example/cloud/conda-forge/\n- defaults",
+        "\ufeffchannels:\r\n- https://a.example/cloud/conda-forge/win-64\r\n- conda-forge",
+    ],
+)
+def test_the_conda_mirror_is_the_flag_or_else_the_one_in_condarc(monkeypatch, tmp_path, condarc):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.delenv("CONDA_CHANNEL_ALIAS", raising=False)
+    (tmp_path / ".condarc").write_text("channels: [conda-forge, https://a.example/bioconda]")
     assert conda.channel(None) == "conda-forge"
-    (tmp_path / ".condarc").write_text("custom_channels:\n  conda-forge: https://a.example/cloud")
+    (tmp_path / ".condarc").write_bytes(condarc.encode())
     assert conda.channel(None) == "https://a.example/cloud/conda-forge"
     assert conda.channel("https://b.example/conda-forge/") == "https://b.example/conda-forge"
 

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import gguf
 import openai
 import psutil
 import pytest
@@ -38,6 +39,16 @@ def test_the_model_reads_the_same_prompts_as_when_it_was_recorded(name):
         body = line["request"] | {"stream": False, "max_tokens": 1}
         now = plain.post("/chat/completions", body=body, cast_to=object)
         assert tidy(now).usage.prompt_tokens == tidy(line["response"]).usage.prompt_tokens
+
+
+def test_none_of_the_models_added_tokens_can_be_spelt(name):
+    fields = gguf.GGUFReader(store.blob_path(store.checksum_of(name))).fields
+    texts, kinds = (fields[f"tokenizer.ggml.{key}"].contents() for key in ("tokens", "token_type"))
+    added = [text for text, kind in zip(texts, kinds, strict=True) if kind != gguf.TokenType.NORMAL]
+    model = connect("local", max_tokens=1)
+    usual = ask(model, "").usage.prompt_tokens
+    for token in added[:30]:  # the rest are SmolLM3's reserved tokens, which differ by a number
+        assert ask(model, token).usage.prompt_tokens - usual > 2, token
 
 
 def test_a_conversation_past_the_context_is_an_error():

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -22,8 +23,10 @@ def channel(mirror: str | None) -> str:
     base = mirror or os.environ.get("CONDA_CHANNEL_ALIAS")
     if not base and (condarc := Path.home() / ".condarc").is_file():
         settings = yaml.safe_load(condarc.read_bytes()) or {}
-        base = (settings.get("custom_channels") or {}).get(CHANNEL) or settings.get("channel_alias")
-    return f"{base.rstrip('/').removesuffix(f'/{CHANNEL}')}/{CHANNEL}" if base else CHANNEL
+        listed = [url for url in settings.get("channels") or () if f"/{CHANNEL}/" in f"{url}/"]
+        custom = (settings.get("custom_channels") or {}).get(CHANNEL)
+        base = next(filter(None, [*listed, custom, settings.get("channel_alias")]), None)
+    return re.sub(rf"(/{CHANNEL}(/.*)?)?/*$", f"/{CHANNEL}", base, count=1) if base else CHANNEL
 
 
 def is_installed() -> bool:
