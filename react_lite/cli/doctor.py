@@ -109,7 +109,9 @@ def check_model(settings: Mapping[str, str], send_request: bool) -> Iterator[str
             yield f"{name} is set, but no provider is. To go live: {cure}"
     elif endpoint and endpoint.provider is LOCAL and endpoint.model not in local.installed():
         yield local.not_here(endpoint.model)
-    elif endpoint and endpoint.provider.hosted and RETIRED.fullmatch(endpoint.model):
+    elif (
+        endpoint and endpoint.provider.owns(endpoint.base_url) and RETIRED.fullmatch(endpoint.model)
+    ):
         yield f"{endpoint.model} is retired. Set REACT_LITE_MODEL={endpoint.provider.model}"
     if send_request and not endpoint:
         yield "--live needs a provider, and none is set."
@@ -121,7 +123,7 @@ def check_model(settings: Mapping[str, str], send_request: bool) -> Iterator[str
 
 def hidden(text: str, settings: Mapping[str, str]) -> str:
     """Text that is safe to show, even if a key was pasted into the wrong setting."""
-    text = re.sub(r"(^|(?<=//))[^/]*@|(?<=\?)\S+", "***", text)  # a URL's password and query
+    text = re.sub(r"^[^/\s]*@|(?<=//)[^/]*@|(?<=\?)\S+", "***", text)  # a URL's password or query
     return hide_keys(text, *(settings.get(name, "") for name in ("REACT_LITE_API_KEY", *KEYS)))
 
 

@@ -39,17 +39,14 @@ def test_every_listed_line_replays_the_right_answer_through_real_tool_calls(cli)
     lines = [shlex.split(line) for line in cli("ask", "--list").out.splitlines()]
     assert {question for question, *_ in lines} == set(EXPECTED)
     assert [APPLES, "--dialect", "native"] in lines
+    weather = cli("ask", "--list", "--world", "weather").out.splitlines()
+    assert [*map(shlex.split, weather)] == [line for line in lines if "weather" in line[1:]]
     for question, *flags in lines:
         status, out, err = cli("ask", question, *flags, "--json")
         result = json.loads(out)
         assert (status, result["status"]) == (0, "answered"), (question, flags, err)
         assert all(part.lower() in result["answer"].lower() for part in EXPECTED[question])
         assert any(e["type"] == "observation" and not e["error"] for e in result["events"])
-
-
-def test_the_list_can_be_of_one_world(cli):
-    lines = cli("ask", "--list", "--world", "weather").out.splitlines()
-    assert lines and all(line.endswith(" --world weather") for line in lines)
 
 
 def test_the_model_flags_reach_the_server(cli):

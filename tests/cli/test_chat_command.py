@@ -1,7 +1,6 @@
 import pytest
 
 from react_lite.__main__ import main
-from react_lite.cli import chat
 from tests.mock_server import MockServer, refuses
 
 
@@ -10,7 +9,7 @@ def said(body):
 
 
 def test_a_chat_remembers_until_it_is_told_to_forget(cli):
-    lines = "I am Wei.\n\nWho am I?\n/new\nWho am I?\n/quit\nNever asked\n"
+    lines = "I am Wei.\n\n/help\nWho am I?\n/new\nWho am I?\n/quit\nNever asked\n"
     with MockServer(*["Final Answer: Hello."] * 3) as server:
         status, out, _ = cli("chat", "--base-url", server.url, stdin=lines.encode())
     assert ["I am Wei." in said(body) for body in server.bodies] == [True, True, False]
@@ -30,11 +29,6 @@ def test_with_no_provider_a_second_question_is_told_about_new(cli):
     _, out, err = cli("chat", stdin=question + question + b"/new\n" + question)
     assert out.count("Answer: ") == 2
     assert "Type /new" in err
-
-
-def test_an_unknown_slash_command_is_not_sent_to_the_model(cli):
-    status, out, err = cli("chat", stdin=b"/help\n")
-    assert (status, out, err.count(chat.HELP)) == (0, "", 2)
 
 
 def test_piped_questions_may_come_from_a_windows_editor(cli):

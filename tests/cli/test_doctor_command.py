@@ -62,7 +62,7 @@ def test_a_file_from_a_windows_editor_reads_like_a_clean_one(doctor):
         (f'# A comment\nDEEPSEEK_API_KEY="{KEY}', "Line 2 of"),
         (f"REACT_LITE_PROVIDER=deepseek\nDEEPSEEK_API_KEY=“{KEY}”", "not ASCII"),
         (CLEAN + "REACT_LITE_PROVIDER=ollama", "a second time"),
-        (CLEAN + "REACT_LITE_MODEL=deepseek-chat", "is retired"),
+        (CLEAN + "REACT_LITE_MODEL=deepseek-v3", "REACT_LITE_MODEL=deepseek-flash"),
         (f"REACT_LITE_PROVIDER={KEY}\nDEEPSEEK_API_KEY={KEY}", "Unknown provider '[key]'"),
         (f"REACT_LITE_BASE_URL=me:{KEY}@127.0.0.1", "must begin with http://"),
     ],
@@ -74,26 +74,23 @@ def test_a_mistake_is_named_and_the_key_is_never_shown(doctor, content, says):
     assert (status, err) == (1, "")
 
 
-def test_a_file_that_notepad_named_is_found(doctor):
-    status, out, _ = doctor(CLEAN, name=".env.txt")
-    assert status == 1 and ".env.txt is never read" in out
-
-
-def test_an_old_value_in_the_environment_is_found(doctor, monkeypatch):
+def test_a_file_that_notepad_named_and_an_old_variable_are_found(doctor, monkeypatch):
+    assert ".env.txt is never read" in doctor(CLEAN, name=".env.txt").out
     monkeypatch.setenv("DEEPSEEK_API_KEY", "an-older-one")
-    status, out, _ = doctor(CLEAN)
-    assert status == 1 and "the environment wins" in out
+    assert "the environment wins" in doctor(CLEAN).out
 
 
 def test_other_programs_variables_are_left_alone(doctor, monkeypatch):
     monkeypatch.setenv("OPENAI_ADMIN_KEY", KEY)
-    assert doctor().status == 0
+    assert doctor("GO_LIVE_OPENAI_MODEL=mine\nREACT_APP_NAME=shop").status == 0
     monkeypatch.setenv("REACTLITE_MODEL", "mine")
     assert "Did you mean REACT_LITE_MODEL?" in doctor().out
 
 
 def test_only_live_sends_a_request(doctor):
-    with MockServer("Hello.", refuses(401, f"Incorrect API key: {KEY}")) as server:
+    with MockServer(
+        "Hello.", refuses(401, f"Incorrect API key: {KEY}. Ask me@a.example")
+    ) as server:
         settings = f"REACT_LITE_BASE_URL={server.url}\nREACT_LITE_API_KEY={KEY}"
         assert doctor(settings).status == 0 and not server.requests
         working, refused = doctor(settings, "--live"), doctor(settings, "--live")

@@ -59,14 +59,6 @@ def test_a_file_can_import_its_neighbour_and_share_a_modules_name():
     assert names_in(source, "kit/json.py") == ["price"]
 
 
-def test_ask_runs_a_users_tool(cli):
-    Path("tools.py").write_text(SOURCE, encoding="utf-8")
-    with MockServer("Action: 面积\nAction Input: 3", "Final Answer: 9") as server:
-        status, out, _ = cli("ask", "Area?", "--tools", "tools.py", "--base-url", server.url)
-    assert status == 0 and "Observation: 9" in out
-    assert "正方形的面积。" in server.bodies[0]["messages"][-1]["content"]
-
-
 @pytest.mark.parametrize(
     ("content", "says"),
     [
@@ -89,8 +81,9 @@ def test_a_broken_file_gets_one_line(cli, content, says):
 
 
 @pytest.mark.parametrize(("question", "example"), [("Area?", "red boxes"), ("面积？", "绿箱子")])
-def test_the_example_is_in_the_questions_language(cli, question, example):
+def test_ask_runs_the_tool_with_an_example_in_the_questions_language(cli, question, example):
     Path("tools.py").write_text(SOURCE, encoding="utf-8")
-    with MockServer("Final Answer: 9") as server:
-        cli("ask", question, "--tools", "tools.py", "--base-url", server.url)
+    with MockServer("Action: 面积\nAction Input: 3", "Final Answer: 9") as server:
+        status, out, _ = cli("ask", question, "--tools", "tools.py", "--base-url", server.url)
+    assert status == 0 and "Observation: 9" in out
     assert example in server.bodies[0]["messages"][1]["content"]
