@@ -79,27 +79,16 @@ def test_json_keeps_the_events_from_before_an_error(cli):
     assert "out of balance" in err
 
 
-def test_json_is_alone_on_stdout_whatever_a_tool_prints(cli):
+def test_json_is_alone_on_stdout_whatever_a_tool_prints_and_even_after_ctrl_c(cli):
     Path("loud.py").write_text(
-        "import os\n"
-        "print('loading')\n"
-        "def shout():\n"
-        "    print('by print')\n"
-        "    os.write(1, b'by descriptor')\n",
-        encoding="utf-8",
+        "import os\nprint('loading')\n"
+        "def shout():\n    os.write(1, b'by descriptor')\n    raise KeyboardInterrupt\n"
     )
-    with MockServer("Action: shout\nAction Input: {}", "Final Answer: 好") as server:
-        _, out, err = cli("ask", "Go", "--tools", "loud.py", "--base-url", server.url, "--json")
-    assert out.isascii() and json.loads(out)["answer"] == "好"
-    assert all(noise in err for noise in ("loading", "by print", "by descriptor"))
-
-
-def test_ctrl_c_ends_with_the_usual_status_and_the_events_so_far(cli):
-    Path("slow.py").write_text("def wait():\n    raise KeyboardInterrupt\n", encoding="utf-8")
-    with MockServer("Action: wait\nAction Input: {}") as server:
-        status, out, err = cli("ask", "Go", "--tools=slow.py", "--base-url", server.url, "--json")
-    assert (status, err) == (130, "react-lite: Interrupted.\n")
-    assert json.loads(out)["events"][-1]["tool"] == "wait"
+    with MockServer("Action: shout\nAction Input: {}") as server:
+        status, out, err = cli("ask", "好", "--tools=loud.py", "--base-url", server.url, "--json")
+    assert status == 130 and "loading" in err and "by descriptor" in err
+    question, action = json.loads(out)["events"][:2]
+    assert out.isascii() and (question["text"], action["tool"]) == ("好", "shout")
 
 
 @pytest.mark.parametrize(

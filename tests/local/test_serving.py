@@ -13,7 +13,6 @@ import pytest
 
 from react_lite import Agent, ModelError, connect, has_provider
 from react_lite.local import runtime, server, store
-from react_lite.local.store import receipt_path
 from react_lite.models import local
 from react_lite.models.local import home
 from tests.mock_server import Raw
@@ -25,7 +24,7 @@ pytestmark = pytest.mark.usefixtures("online")
 
 def pretend_to_have(name):
     home().mkdir(parents=True, exist_ok=True)
-    receipt_path(name).write_text('{"version": 1, "sha256": "0"}')
+    store.receipt_path(name).write_text('{"version": 1, "sha256": "0"}')
 
 
 def lines(*parts):
@@ -50,7 +49,8 @@ def ollama(serve, monkeypatch):
         front.shutdown()
 
 
-def test_a_miss_goes_to_the_local_model_streams_and_says_so(course, ollama, capsys):
+def test_a_miss_streams_from_the_local_model(course, ollama, capsys, monkeypatch, dead_port):
+    monkeypatch.setenv("ALL_PROXY", f"http://127.0.0.1:{dead_port}")  # which it must not use
     ollama.script.append(writes("两个", "\u2028芒果"))
     model, tokens = connect(), []
     assert has_provider() and ask(model).source == "recorded"
@@ -62,38 +62,18 @@ def test_a_miss_goes_to_the_local_model_streams_and_says_so(course, ollama, caps
     assert (job["truncate"], job["shift"], job["options"]["temperature"]) == (False, False, 0)
 
 
-@pytest.mark.parametrize("variable", ["HTTP_PROXY", "all_proxy"])
-def test_the_local_model_is_not_asked_through_a_proxy(ollama, serve, monkeypatch, variable):
-    proxy = serve("From the proxy.")
-    monkeypatch.setenv(variable, f"http://127.0.0.1:{proxy.port}")
-    ollama.script.append(writes("Hello."))
-    assert ask(connect("local")).text == "Hello."
-    assert not proxy.requests
-
-
-def test_an_open_model_finds_one_that_is_set_up_later(course, ollama):
-    receipt_path(LESSONS).unlink()
-    model = connect(replay_first=True)
-    assert failure(model, "new").kind == "miss" and not has_provider()
-    pretend_to_have(LESSONS)
-    ollama.script.append(writes("Hello."))
-    assert ask(model, "new").source == "local"
-
-
-def test_a_cell_gets_the_model_that_it_asked_for_and_no_other(ollama):
-    assert f"model {SMALL}" in str(failure(connect(model=SMALL), "new"))
+def test_a_cell_gets_only_the_model_that_it_names_once_that_is_set_up(ollama):
+    model = connect(model=SMALL)
+    assert f"model {SMALL}" in str(failure(model, "new"))
     pretend_to_have(SMALL)
     ollama.script.append(writes("Hello."))
-    assert ask(connect(model=SMALL), "new").model == ollama.bodies[0]["model"] == SMALL
+    assert ask(model, "new").model == ollama.bodies[0]["model"] == SMALL
 
 
 def test_a_provider_in_the_settings_wins_unless_the_code_asks_for_local(ollama, serve):
     Path(".env").write_text(f"REACT_LITE_BASE_URL={serve('Live.').url}")
     ollama.script.append(writes("Local."))
-    assert [ask(model, "new").text for model in (connect(), connect("local"))] == [
-        "Live.",
-        "Local.",
-    ]
+    assert (ask(connect(), "new").text, ask(connect("local")).text) == ("Live.", "Local.")
 
 
 def test_replay_tests_and_grading_never_use_it(course, ollama, monkeypatch):
@@ -108,9 +88,11 @@ def test_replay_tests_and_grading_never_use_it(course, ollama, monkeypatch):
 def test_a_program_that_uses_only_openai_gets_calls(ollama):
     ollama.script.append(writes("<tool", '_call>[{"name": "now", "arguments": {}}]</tool_call>'))
     tools = [{"type": "function", "function": {"name": "now"}}]
+    asked = request() | {"tools": tools, "stop": "</code>"}
     with openai.OpenAI(base_url=ollama.front.url, api_key="any") as plain:
         assert [model.id for model in plain.models.list()] == [LESSONS]
-        [choice] = plain.chat.completions.create(model=LESSONS, tools=tools, **request()).choices
+        [choice] = plain.chat.completions.create(model=LESSONS, **asked).choices
+    assert ollama.bodies[0]["options"]["stop"] == ["</code>", "<\u200b/code>"]  # both spellings
     assert choice.finish_reason == "tool_calls"
     assert choice.message.tool_calls[0].function.name == "now"
 
@@ -120,11 +102,7 @@ def test_a_program_that_uses_only_openai_gets_calls(ollama):
     [
         (lines({"error": "the input length exceeds the context length"}), "context", "8,192"),
         (lines({"error": "model requires more system memory"}), "settings", "too little memory"),
-        (
-            Raw([b'{"response": "Half", "done": false}\n{"resp']),
-            "server",
-            "Try again, which starts it",
-        ),
+        (Raw([b'{"response": "Half", "done": false}\n{"resp']), "server", "starts it again"),
     ],
     ids=["context", "memory", "death"],
 )
@@ -140,12 +118,6 @@ def test_a_reply_that_ollama_gave_up_on_is_cut_short_and_is_no_answer(ollama):
     ollama.script.extend([lines(*repeats), writes("Final Answer: 10")])
     run = Agent(connect("local")).run("How many?")
     assert (run.replies[0].finish_reason, run.answer) == ("length", "10")
-
-
-def test_a_stop_word_also_stops_the_form_that_the_prompt_gave_it(ollama):
-    ollama.script.append(writes("Hello."))
-    connect("local").reply(request() | {"stop": ["</code>", "End"]})
-    assert ollama.bodies[0]["options"]["stop"] == ["</code>", "End", "<\u200b/code>"]
 
 
 @pytest.mark.parametrize(

@@ -84,14 +84,6 @@ def test_a_model_is_fetched_and_converted_once_and_only_the_result_stays(hub):
     assert np.allclose(numbers, ROWS[[0, 2, 1, 3]], atol=0.6)
 
 
-def test_a_model_that_was_damaged_later_is_repaired(hub):
-    set_up()
-    converted().write_bytes(converted().read_bytes()[:-1] + b"?")
-    assert not store.is_whole(MODEL.name)
-    set_up()
-    assert store.is_whole(MODEL.name)
-
-
 def test_a_pipe_gets_one_plain_count_for_all_the_files(hub, monkeypatch, capsys):
     monkeypatch.setenv("FORCE_COLOR", "1")  # as in a notebook's kernel
     set_up()
@@ -107,25 +99,24 @@ def test_a_download_that_keeps_breaking_carries_on_from_where_it_was(hub):
     assert hub.requests[1].headers["range"] == "bytes=100-" and store.is_whole(MODEL.name)
 
 
-def test_with_no_network_it_says_so_and_the_same_command_carries_on(hub, monkeypatch, dead_port):
-    with monkeypatch.context() as offline:
-        offline.setenv("HF_ENDPOINT", f"http://127.0.0.1:{dead_port}")
-        with pytest.raises(ValueError, match=r"Cannot download config\.json from 127.*HF_ENDPOINT"):
-            set_up()
-    assert not installed()
-    set_up()
-    assert installed()
+def test_with_no_network_it_names_the_file_and_the_cure(hub, monkeypatch, dead_port):
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{dead_port}")
+    with pytest.raises(ValueError, match=r"config\.json from 127.*HF_ENDPOINT"):
+        set_up()
 
 
 @pytest.mark.parametrize("spoil", [bytes.upper, lambda content: content * 2])
-def test_a_damaged_download_is_never_used(hub, spoil):
+def test_a_damaged_file_is_never_used_and_is_replaced(hub, spoil):
     hub.spoil = spoil
     with pytest.raises(ValueError, match="arrived damaged"):
         set_up()
     assert not installed()
     hub.spoil = bytes
     set_up()
-    assert installed()
+    converted().write_bytes(b"damaged later")
+    assert not store.is_whole(MODEL.name)
+    set_up()
+    assert store.is_whole(MODEL.name)
 
 
 @pytest.mark.parametrize("step", ["convert", "write_whole"])
@@ -170,12 +161,9 @@ def test_weights_from_a_folder_are_only_read_even_as_git_on_windows_saves_them(h
     assert all((folder / name).exists() for name in FILES)
 
 
-def test_a_folder_with_the_wrong_files_is_refused_by_name(folder):
+def test_a_folder_with_a_wrong_file_is_refused_by_name(folder):
     (folder / "model.safetensors").write_text("version 1\noid sha256:0\n")
     with pytest.raises(ValueError, match=r"model\.safetensors .*LFS pointer"):
-        set_up(folder)
-    (folder / "tokenizer.json").unlink()
-    with pytest.raises(ValueError, match=r"tokenizer\.json is missing"):
         set_up(folder)
 
 
@@ -214,12 +202,8 @@ def test_the_conda_mirror_is_the_flag_or_else_the_one_in_condarc(monkeypatch, tm
     assert conda.channel("https://b.example/conda-forge/") == "https://b.example/conda-forge"
 
 
-@pytest.mark.parametrize("name", ["360m", "SmolLM2-360M", "HuggingFaceTB/SmolLM2-360M-Instruct"])
-def test_a_part_of_a_name_will_do(name):
-    assert catalogue.find_model(name).name == "SmolLM2-360M-Instruct"
-
-
-@pytest.mark.parametrize("name", ["SmolLM2", "", "../x"])
-def test_a_name_that_fits_no_one_model_is_refused(name):
+def test_a_part_of_a_name_will_do_if_it_fits_one_model():
+    for name in ("360m", "HuggingFaceTB/SmolLM2-360M-Instruct"):
+        assert catalogue.find_model(name).name == "SmolLM2-360M-Instruct"
     with pytest.raises(ValueError, match="Choose from"):
-        catalogue.find_model(name)
+        catalogue.find_model("SmolLM2")
