@@ -70,7 +70,7 @@ def perform(film: Film) -> None:
     film.click("Make apples cost 5 yuan", "edited by you", 2.0)
     film.click("Next", THOUGHT, 1.6)
     film.click("Run", "Answered", 1.6)
-    film.click("Compare", "and then they part", 4.0)
+    film.click("Compare", "and then they differ", 4.0)
 
 
 def main() -> None:

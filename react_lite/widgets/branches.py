@@ -28,10 +28,6 @@ class Edit:
     index: int | Action | Observation
     event: Action | Observation
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.event, (Action, Observation)):
-            raise TypeError(f"An Edit holds an Action or an Observation, not {self.event!r}.")
-
     def find(self, run: Run) -> int | None:
         """Where the event to replace is, if the run has got that far."""
         if isinstance(self.index, int):

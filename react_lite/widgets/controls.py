@@ -7,10 +7,13 @@ from typing import Any
 from weakref import WeakSet
 
 import ipywidgets as W
+from anywidget import AnyWidget
 
+from ..i18n import tr
 from ..views.style import Picture
 
 CSS = files(__package__).joinpath("widgets.css").read_text(encoding="utf-8")
+DEAD = tr("The kernel has stopped or restarted. Run the cells above, and then this one.")
 _frames: "WeakSet[Frame]" = WeakSet()
 
 
@@ -18,7 +21,7 @@ class Frame(W.VBox):  # type: ignore[misc]
     """A widget that leaves a picture behind, for readers with no kernel."""
 
     def __init__(self, children: list[W.Widget], static: Picture, name: str) -> None:
-        super().__init__([W.HTML(f"<style>{CSS}</style>", layout={"display": "none"}), *children])
+        super().__init__([W.HTML(f"<style>{CSS}</style>{DEAD}").add_class("banner"), *children])
         self._static = static
         styled(self, f"react-lite-frame {name} mathjax_ignore tex2jax_ignore")
         _frames.add(self)
@@ -29,6 +32,10 @@ class Frame(W.VBox):  # type: ignore[misc]
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         static = {"text/html": self._static._repr_html_(), "text/plain": repr(self._static)}
         return {**super()._repr_mimebundle_(**options), **static}
+
+
+class IntoView(AnyWidget):
+    _esm = files(__package__).joinpath("into_view.js").read_text(encoding="utf-8")
 
 
 class Menu(W.Dropdown):  # type: ignore[misc]

@@ -69,11 +69,7 @@ def _prompt(agent: Agent, run: Run, title: str, sent: Sent | None = None) -> str
         return _request(title, sent.request, _plain(sent.request), [], False)
     shown = seen(run, agent.view)
     before = _authored(agent, before_last_step(shown)) if shown.steps else []
-    content = _request(title, sent.request if sent else request, _authored(agent, shown), before)
-    if (hidden := len(run.events) - len(shown.events)) > 0:
-        note = tr("The agent's view keeps {events} from the model.")
-        content += hint(note.format(events=count(hidden, "event")))
-    return content
+    return _request(title, sent.request if sent else request, _authored(agent, shown), before)
 
 
 def _request(

@@ -71,7 +71,7 @@ def trace(session: Session) -> str:
         for index, log in branch.logs.items()
         if branch.shown - LAST_EVENTS <= index < branch.shown
     }
-    content = _last_cards(run, 0, asides)
+    content = last_cards(run, 0, asides)
     if branch.shows_all and (log := branch.logs.get(branch.shown)):
         content += _aside(log, own_loop)
     if session.needs_approval and session.guarded:
@@ -151,7 +151,7 @@ def comparison(session: Session, pair: list[Branch]) -> str:
     for branch in pair:
         run = session.visible if branch is session.branch else branch.run
         ending = div(QUIET, escape(runs.summary(run)))
-        columns[branch.name] = Picture(_last_cards(run, shared) + ending, "")
+        columns[branch.name] = Picture(last_cards(run, shared) + ending, "")
     note = tr("The two runs share {events}, and then they differ.")
     content = hint(note.format(events=count(shared, "event"))) + runs.side_by_side(columns).html
     return scroller(tr("Comparison"), content, top=_notice(session), follow=False)
@@ -169,7 +169,7 @@ def reply_format(session: Session) -> str:
     return page("".join(heading(title) + div(look, escape(text)) for title, text in texts.items()))
 
 
-def _last_cards(run: Run, start: int, asides: dict[int, str] | None = None) -> str:
+def last_cards(run: Run, start: int, asides: dict[int, str] | None = None) -> str:
     first = max(start, len(run.events) - LAST_EVENTS)
     earlier = go_back(count(first - start, "earlier event"))
     return (earlier if first > start else "") + runs.cards(run, first, asides)

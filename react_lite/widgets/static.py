@@ -3,23 +3,53 @@
 import os
 from collections.abc import Sequence
 
+import ipywidgets as W
+from IPython.display import DisplayHandle, display
+
 from ..i18n import tr
 from ..models import ModelError
 from ..run import Run
 from ..views import runs, style
-from ..views.style import Picture, div, escape
+from ..views.style import Picture, div, escape, page
 from .branches import Edit
-from .panes import approval_card, error_card
+from .panes import approval_card, error_card, last_cards
 from .session import Session
 
 INVITATION = tr("run this cell in JupyterLab to step through it, one event at a time")
+
+
+class SteppedPicture:
+    """The events that were stepped, as a second output: to update the stepper's own would rebuild
+    it at every click. For as long as there is a kernel, a blank widget shows in its place."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._start, self._handle = session, session.branch.shown, DisplayHandle()
+        self._bundle: dict[str, object] = {}
+
+    def display_after(self, stepper: dict[str, object]) -> None:
+        self._bundle = {**W.Box()._repr_mimebundle_(), "text/plain": "", "text/html": page("")}
+        display(stepper, raw=True)
+        self._handle.display(self._bundle, raw=True)
+        self.update()
+
+    def update(self) -> None:
+        html = page(last_cards(self._session.visible, self._start))
+        if self._bundle and self._bundle["text/html"] != html:
+            self._bundle = self._bundle | {"text/html": html}
+            self._handle.update(self._bundle, raw=True)
+
+
+def is_whole(session: Session) -> bool:
+    """Whether the picture holds the whole run from the start."""
+    is_recording = os.environ.get("REACT_LITE_STATIC", "") not in ("", "0")
+    return is_recording or isinstance(session.source, Run)
 
 
 def static_view(session: Session, edits: Sequence[Edit]) -> Picture:
     """The whole run under REACT_LITE_STATIC. Otherwise only what is known with nothing run."""
     if isinstance(session.source, Run):
         parts = [runs.show_run(session.source)]
-    elif os.environ.get("REACT_LITE_STATIC", "") in ("", "0"):
+    elif not is_whole(session):
         parts = [Picture(runs.cards(session.visible), str(session.visible))]
     else:
         parts = _whole_run(session, edits)

@@ -11,11 +11,11 @@ from ..i18n import tr
 from ..run import Run
 from . import panes
 from .branches import Edit, Loop
-from .controls import Frame, Menu, button, row, set_class, show, styled
+from .controls import Frame, IntoView, Menu, button, row, set_class, show, styled
 from .forms import CompareForm, ForkForm, PlayForm
 from .inside import inside
 from .session import Session
-from .static import static_view
+from .static import SteppedPicture, is_whole, static_view
 
 QUICK = 0.15  # seconds. A step this fast is drawn once, with no flash of "running".
 SECONDS_BETWEEN_DRAWINGS = 0.05  # Jupyter drops messages that come much faster
@@ -49,7 +49,7 @@ class Stepper(Frame):
         # Made here, because IPython would swallow an error raised while displaying.
         static = static_view(session, edits)
 
-        self._tab = INSIDE
+        self._tab, self._stepped = INSIDE, SteppedPicture(session)
         self._seen_error: BaseException | None = None
         self._drawing_is_due = threading.Lock()
         self._status, self._trace = W.HTML(), styled(W.HTML(), "pane trace")
@@ -58,11 +58,15 @@ class Stepper(Frame):
         hint = tr("Fork with this edit")
         forks = [self._button(e.label, hint, partial(session.suggest, e)) for e in edits]
         offers = [row(W.Label(tr("Try a fork:")), *forks, classes="offers")] if forks else []
-        super().__init__(
-            [self._toolbar(), self._status, body, *offers], static, "react-lite-stepper"
-        )
+        children = [self._toolbar(), self._status, body, *offers, IntoView()]
+        super().__init__(children, static, "react-lite-stepper")
         session.on_change = self._draw_soon
         self._draw()
+
+    def _ipython_display_(self) -> None:
+        if is_whole(self._session):
+            raise NotImplementedError  # which tells IPython to display it in the usual way
+        self._stepped.display_after(self.add_class("pictured")._repr_mimebundle_())
 
     # Layout
 
@@ -140,6 +144,7 @@ class Stepper(Frame):
             self._draw_tabs()
             self._trace.value = panes.trace(session)
             self._status.value = panes.status(session)
+            self._stepped.update()
 
     def _draw_tabs(self) -> None:
         session, error = self._session, self._session.branch.error

@@ -97,13 +97,14 @@ class Lab:
 
 
 @contextmanager
-def open_lab(folder, settings=None, scale=1, home=None):
+def open_lab(folder, settings=None, scale=1, home=None, python=sys.executable):
     """One server on `folder`, and one page. `settings` are added to the kernels' environment.
 
     Jupyter keeps its own files in `home`. Give the same one again, and it trusts what it saved.
     """
     expect.set_options(timeout=PATIENCE * 1000)
-    with _server(folder, settings or {}, home) as (address, token), sync_playwright() as playwright:
+    server = _server(folder, settings or {}, home, python)
+    with server as (address, token), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=BROWSER_FLAGS)
         page = browser.new_page(viewport=LAPTOP, device_scale_factor=scale)
         page.set_default_timeout(PATIENCE * 1000)
@@ -113,7 +114,7 @@ def open_lab(folder, settings=None, scale=1, home=None):
 
 
 @contextmanager
-def _server(folder, settings, home):
+def _server(folder, settings, home, python):
     token = secrets.token_hex(16)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         home, runtime = Path(home or name), Path(name, "runtime")
@@ -139,7 +140,7 @@ def _server(folder, settings, home):
         ]
         with (home / "log").open("wb") as log:
             server = subprocess.Popen(
-                [sys.executable, "-m", "jupyterlab", *options],
+                [python, "-P", "-m", "jupyterlab", *options],
                 env=os.environ | folders | settings,
                 stdout=log,
                 stderr=log,

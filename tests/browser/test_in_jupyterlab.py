@@ -6,7 +6,6 @@ from pathlib import Path
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from real_lab import LAPTOP
 from widget_cells import MARKUP, looking
 
 from react_lite.widgets import Stepper
@@ -197,31 +196,10 @@ def test_the_regex_lab(page):
         expect(lab.root).to_contain_text(outcome)
 
 
-def test_the_go_live_form(page, lab):
-    form = Widget(page, "form")
-    form.root.get_by_label("A provider").check()
-    form.type("API key", "not-a-real-key")
-    form.button("Save").click()
-    expect(form.root).to_contain_text("Settings file")
-    expect(form.root.get_by_label("API key")).to_have_value("")
-    assert "DEEPSEEK_API_KEY='not-a-real-key'" in (lab.folder / ".env").read_text(encoding="utf-8")
-
-
-def test_nothing_spills_sideways_at_700_pixels(page):
-    stepper = Widget(page, "recorded")
-    expect(stepper.trace).to_be_visible()
-    page.set_viewport_size({"width": 700, "height": 900})
-    page.wait_for_function(
-        """() => [...document.querySelectorAll('.react-lite-frame, .react-lite-frame .scroller')]
-            .every(box => box.clientWidth < 700 && box.scrollWidth <= box.clientWidth)"""
-    )
-    page.set_viewport_size(LAPTOP)
-
-
 def test_no_widget_looks_alive_after_a_restart(page, lab):  # last, since it ends them all
     lab.restart_kernel()
     expect(page.locator(".react-lite-frame:not(.jupyter-widgets-disconnected)")).to_have_count(0)
     for name in ("regex", "recorded", "form"):
         root = Widget(page, name).root
-        assert "restarted" in root.evaluate("e => getComputedStyle(e, '::before').content")
+        expect(root.get_by_text("stopped or restarted")).to_be_visible()
         expect(root.locator("input, button").first).to_have_css("pointer-events", "none")

@@ -155,6 +155,23 @@ def test_the_regex_lab_gives_up_on_a_runaway_pattern_and_goes_on(visit):
     expect(lab).to_contain_text("1 match")
 
 
+def test_a_saved_notebook_holds_what_was_stepped_and_never_a_key(visit):
+    page = visit.open(start := "notebooks/00_start_here.ipynb")
+    page.get_by_role("menuitem", name="Settings").click()
+    page.get_by_text("Save Widget State Automatically").click()
+    stepper = visit.run_cell("Make apples cost").locator(".react-lite-stepper")
+    stepper.get_by_role("button", name="Run", exact=True).click()
+    expect(stepper.get_by_role("status")).to_have_text("Answered.")
+    form = visit.run_cell("GoLive()").locator(".react-lite-go-live")
+    form.get_by_label("A provider").check()
+    form.get_by_label("API key").press_sequentially("open-sesame")
+    visit.command("docmanager:save")
+    read = "name => jupyterapp.serviceManager.contents.get(name, {content: true})"
+    saved = page.evaluate(read, start)["content"]
+    assert "API key" in str(saved["metadata"]["widgets"]) and "sesame" not in str(saved)
+    assert "cost 10.4" in str(saved["cells"][1]["outputs"])
+
+
 def test_going_live_and_what_is_said_when_the_browser_blocks_it(visit):
     visit.open("notebooks/00_start_here.ipynb")
     expect(visit.run_cell("Make apples cost").locator(".react-lite-stepper")).to_be_visible()

@@ -39,7 +39,7 @@ def test_what_is_saved_is_what_connect_finds_and_no_widget_keeps_the_key(env):
     form = save("deepseek", f" {KEY}\t")
     endpoint = find_endpoint()
     assert (endpoint.provider.name, endpoint.key) == ("deepseek", KEY)
-    assert type(control(form, "API key")).__name__ == "Password"
+    assert (control(form, "API key").kind, control(form, "API key").value) == ("password", "")
     assert KEY not in str([part.get_state() for part in showing(form)])
     assert os.name == "nt" or env.stat().st_mode & 0o077 == 0
 
@@ -91,12 +91,6 @@ def test_saving_again_keeps_the_key_and_the_model():
     )
 
 
-def test_a_model_does_not_follow_to_another_provider():
-    save("ollama", model="qwen3:8b")
-    save("deepseek", KEY)
-    assert find_endpoint().model == "deepseek-flash"
-
-
 def test_a_new_form_shows_what_is_saved_but_no_secret():
     save("vllm", KEY, "mine", "http://127.0.0.1:8001/v1")
     form = GoLive()
@@ -115,18 +109,50 @@ def test_a_key_can_be_forgotten(env):
 
 
 @pytest.mark.parametrize(
-    "fields",
-    [["deepseek", KEY], ["another server", KEY, "mine", "http://127.0.0.1:8000/v1"]],
-    ids=["hosted", "custom"],
+    "detours",
+    [["Recordings only"] * 2, ["This computer"], ["This computer", "Recordings only"]],
+    ids=str,
 )
-def test_going_back_to_the_recordings_and_live_again_needs_no_pasting(fields):
+@pytest.mark.parametrize(
+    "fields",
+    [
+        ["openai", KEY, "mine"],
+        ["vllm", KEY, "mine", "http://127.0.0.1:8001/v1"],
+        ["another server", KEY, "mine", "http://127.0.0.1:8000/v1"],
+    ],
+    ids=lambda fields: fields[0],
+)
+def test_going_away_from_a_provider_and_back_needs_no_typing(fields, detours):
     save(*fields)
     before = find_endpoint()
-    choose("Recordings only")
-    assert find_endpoint() is None and not has_provider()
-    assert GoLive().choice.value == "Recordings only"
+    for choice in detours:
+        choose(choice)
+        assert GoLive().choice.value == choice
     choose("A provider")
     assert find_endpoint() == before
+
+
+def test_each_provider_keeps_its_own_model_and_address_and_so_does_this_computer():
+    save("ollama", model="qwen3:8b", base_url="http://127.0.0.1:8001/v1")
+    form = GoLive()
+    form.choice.value, form.local_model.value = "This computer", "SmolLM3-3B"
+    form.save.click()
+    save("deepseek", KEY)
+    assert find_endpoint().model == "deepseek-flash"
+    form = GoLive()
+    form.provider.label = "ollama"
+    form.save.click()
+    assert (find_endpoint().model, find_endpoint().host) == ("qwen3:8b", "127.0.0.1:8001")
+    choose("This computer")
+    assert find_endpoint().model == "SmolLM3-3B"
+
+
+def test_a_file_written_by_hand_keeps_its_model_and_its_comment(env):
+    env.write_text(f"OPENAI_API_KEY={KEY}\nREACT_LITE_MODEL=mine  # cheap\n", encoding="utf-8")
+    choose("Recordings only")
+    choose("A provider")
+    assert (find_endpoint().provider.name, find_endpoint().model) == ("openai", "mine")
+    assert "# cheap" in env.read_text(encoding="utf-8")
 
 
 def test_an_open_agent_follows_the_form_unless_its_code_named_a_server():
@@ -151,7 +177,7 @@ def test_an_open_agent_follows_the_form_unless_its_code_named_a_server():
     ],
     ids=["key", "model", "url"],
 )
-def test_a_refused_save_leaves_the_key_in_no_field(env, fields):
+def test_a_refused_save_leaves_the_key_in_no_widgets_state(env, fields):
     assert "0123456789abcdef" not in state(save(*fields))
     assert not env.exists()
 

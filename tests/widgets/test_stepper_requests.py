@@ -160,7 +160,7 @@ def test_under_a_view_only_the_last_step_is_new():
     stepper = Stepper(Shop([*replies, "Final Answer: done"], view=keep_last(2)).agent, "How much?")
     click(stepper, "Run")
     old, new = pane(stepper, INSIDE).split("New in this step")
-    assert "kiwi costs" in old and "plum costs" in new and "view keeps 2 events from" in new
+    assert "kiwi costs" in old and "plum costs" in new
 
 
 def test_a_typed_answer_shows_its_rule_its_correction_and_its_value():

@@ -3,7 +3,7 @@
 import pytest
 from stepping import LOOK_UP, Page, Shop, click, control, html_of, labels, pane, screen
 
-from react_lite import Action, Agent, Answer, ModelError, Observation, RecordingMiss, connect, tool
+from react_lite import Action, Agent, ModelError, Observation, RecordingMiss, connect, tool
 from react_lite.dialects import DIALECTS
 from react_lite.events import Reply
 from react_lite.models import ScriptedModel
@@ -172,7 +172,6 @@ def test_a_static_view_that_cannot_be_made_fails_its_cell(saved):
         (lambda: Stepper(Shop().agent, "?", ask_before=["prise"]), "tools are: price"),
         (lambda: Stepper([], ask_before=["price"]), "wait for approval"),
         (lambda: Stepper([], suggestions=[Edit("x", 1, Observation("x"))]), "can be forked"),
-        (lambda: Edit("x", 1, Answer("x")), "an Action or an Observation"),
     ],
 )
 def test_bad_arguments_are_named_at_once(make, message):

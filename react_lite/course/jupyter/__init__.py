@@ -7,44 +7,35 @@ displaying widget". Installing the package switches this on, through `server.jso
 from pathlib import Path
 from typing import Any
 
+from ..copying import language_of_copy
+
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 OUR_PICTURE = '<div class="react-lite '
 
 
-def keep_pictures(notebook: dict[str, Any]) -> None:
-    """Take out each widget that has a picture of ours beside it. Other widgets stay."""
-    for output in (each for cell in notebook.get("cells", ()) for each in cell.get("outputs", ())):
+def keep_pictures(model: dict[str, Any], **_: object) -> None:
+    """Before a save, take out each widget that has a picture of ours beside it. Others stay."""
+    cells = model.get("content", {}).get("cells", ()) if model.get("type") == "notebook" else ()
+    for output in (output for cell in cells for output in cell.get("outputs", ())):
         if "".join(output.get("data", {}).get("text/html", "")).startswith(OUR_PICTURE):
             output["data"].pop(WIDGET_VIEW, None)
 
 
-def follow_language(root: Path) -> None:
+def follow_language(server: Any) -> None:
     """JupyterLab's default language becomes the course's. One chosen in its menu still wins."""
-    from ..copying import language_of_copy
-
-    if language_of_copy(root) == "zh":
+    root = Path(server.root_dir)  # `jupyter lab NOTEBOOK` starts in a folder within the course
+    if "zh" in map(language_of_copy, (root, *root.parents)):
         from jupyterlab_server import settings_utils, translations_handler
 
-        for module in (settings_utils, translations_handler):
+        for module in (settings_utils, translations_handler):  # the server translates the menus,
             vars(module)["SYS_LOCALE"] = "zh_CN"
+        page = server.web_app.settings.setdefault("page_config_data", {})
+        page["serverLocale"] = "zh_CN"  # and the page all the rest
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    follow_language(Path(server.root_dir))
-    files = server.contents_manager
-    check_trust = files.mark_trusted_cells
-
-    def before_saving(model: dict[str, Any], **_: object) -> None:
-        if model.get("type") == "notebook":
-            keep_pictures(model.get("content", {}))
-
-    def after_reading(notebook: dict[str, Any], path: str = "") -> None:
-        check_trust(notebook, path)  # first, since the signature covers the widgets too
-        keep_pictures(notebook)
-
-    files.register_pre_save_hook(before_saving)
-    # For notebooks that were saved without us. Reading has no hook, but it always checks trust.
-    files.mark_trusted_cells = after_reading
+    follow_language(server)
+    server.contents_manager.register_pre_save_hook(keep_pictures)
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""Write to `.env` where replies should come from. No choice loses a key."""
+"""Write to `.env` where replies should come from. No choice loses a key, model or address."""
 
 import io
 import os
@@ -16,6 +16,7 @@ from ...models.recordings import DEFAULT_MODEL
 from ...models.settings import RECORDINGS_ONLY, check_url, find_env_file, read_env_file, trim_url
 
 PROVIDER, MODEL, BASE_URL = "REACT_LITE_PROVIDER", "REACT_LITE_MODEL", "REACT_LITE_BASE_URL"
+LAST_PROVIDER = "GO_LIVE_PROVIDER"  # while the recordings or this computer are chosen
 
 
 def env_path() -> Path:
@@ -33,17 +34,31 @@ def read(path: Path) -> dict[str, str]:
 
 
 def saved_provider(saved: dict[str, str]) -> Provider | None:
-    """The provider that is saved. An address stays saved while something else is chosen."""
-    at_address = providers.provider_at(saved[BASE_URL]) if BASE_URL in saved else None
-    return PROVIDERS.get(providers.provider_key(saved.get(PROVIDER, "")), at_address)
+    """The provider that is chosen or was last, by its name, or else its address, or its key."""
+    name = providers.provider_key(saved.get(PROVIDER, ""))
+    name = saved.get(LAST_PROVIDER, "") if name in (RECORDINGS_ONLY, LOCAL.name) else name
+    by_address = providers.provider_at(saved[BASE_URL]) if BASE_URL in saved else None
+    by_key = next((each for each in PROVIDERS.values() if each.key_variable in saved), None)
+    return PROVIDERS.get(name) or by_address or by_key
 
 
-def saved_for(saved: dict[str, str], provider: Provider) -> tuple[str, str]:
-    """The model and the address that are saved for this provider."""
-    if provider is not saved_provider(saved):
-        return "", ""
-    is_local = saved.get(PROVIDER) == LOCAL.name
-    return "" if is_local else saved.get(MODEL, ""), saved.get(BASE_URL, "")
+def saved_for(saved: dict[str, str], provider: Provider) -> list[str]:
+    """The model and the address that this provider was last given."""
+    return [(saved | _set_aside(saved)).get(name, "") for name in _own_names(provider)]
+
+
+def _own_names(provider: Provider) -> list[str]:
+    return [f"GO_LIVE_{provider.name.upper()}_{what}" for what in ("MODEL", "BASE_URL")]
+
+
+def _set_aside(saved: dict[str, str]) -> dict[str, str]:
+    """What is in use, under its provider's own names, where the next choice cannot overwrite it."""
+    last = saved_provider(saved)
+    model, address = _own_names(last or CUSTOM)
+    if providers.provider_key(saved.get(PROVIDER, "")) == LOCAL.name:
+        model = _own_names(LOCAL)[0]
+    aside = {model: saved.get(MODEL, ""), address: saved.get(BASE_URL, "")}
+    return aside | {LAST_PROVIDER: last.name if last else ""}
 
 
 def key_names(saved: dict[str, str], provider: Provider, base_url: str) -> list[str]:
@@ -64,7 +79,8 @@ def use_provider(path: Path, provider: Provider, key: str, model: str, base_url:
     url, before = base_url or provider.base_url, saved_provider(saved)
     old_url = saved.get(BASE_URL, before.base_url if before else "")
     variable = provider.key_variable_at(url)
-    changes = {PROVIDER: "" if provider is CUSTOM else provider.name, BASE_URL: base_url}
+    changes = _set_aside(saved) | dict.fromkeys([*_own_names(provider), LAST_PROVIDER], "")
+    changes |= {PROVIDER: "" if provider is CUSTOM else provider.name, BASE_URL: base_url}
     changes[MODEL] = model or saved_for(saved, provider)[0]
     if key:
         changes[variable] = key
@@ -78,17 +94,21 @@ def use_provider(path: Path, provider: Provider, key: str, model: str, base_url:
 
 def use_recordings(path: Path) -> None:
     """A key stays, with its address, so that going live again needs no pasting."""
-    update(path, {PROVIDER: RECORDINGS_ONLY})
+    saved = read(path)
+    model = saved_for(saved, saved_provider(saved) or CUSTOM)[0]
+    update(path, _set_aside(saved) | {PROVIDER: RECORDINGS_ONLY, MODEL: model})
 
 
 def use_local(path: Path, model: str) -> None:
     """With no model named, each cell gets the one that it was recorded with."""
-    update(path, {PROVIDER: LOCAL.name, MODEL: "" if model == DEFAULT_MODEL else model})
+    model = "" if model == DEFAULT_MODEL else model
+    update(path, _set_aside(read(path)) | {PROVIDER: LOCAL.name, MODEL: model})
 
 
 def update(path: Path, changes: dict[str, str]) -> None:
     """Set these names, remove those whose value is empty, and keep every other line."""
-    read(path)  # refuses a file that is not UTF-8, and says so
+    saved = read(path)
+    changes = {name: value for name, value in changes.items() if value != saved.get(name, "")}
     old = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
     text = ""
     for line in parse_stream(io.StringIO(old)):

@@ -9,7 +9,6 @@ import ipywidgets as W
 
 from ...i18n import tr
 from ...models import ModelError
-from ...models.hiding import hide_keys
 from ...models.local import installed
 from ...models.providers import CUSTOM, GENERAL_KEY, LOCAL, PROVIDERS
 from ...models.settings import read_settings
@@ -21,6 +20,7 @@ from ..model.catalogue import GB, MODELS, find_model
 from . import env_file
 from .env_file import BASE_URL, MODEL, PROVIDER
 from .get_model import Download
+from .private_text import PrivateText
 
 RECORDINGS, COMPUTER, HOSTED = tr("Recordings only"), tr("This computer"), tr("A provider")
 CHOICES = [RECORDINGS, COMPUTER, HOSTED]
@@ -46,15 +46,16 @@ class GoLive(Frame):
         self.local_model = field(W.Dropdown, tr("Local model"), options=[m.name for m in MODELS])
         providers = [*PROVIDERS.items(), (tr("another server"), CUSTOM)]
         self.provider = field(W.Dropdown, tr("Provider"), options=providers)
-        self.key = field(W.Password, tr("API key"))
-        self.model, self.base_url = field(W.Text, tr("Model")), field(W.Text, tr("Base URL"))
+        self.key = PrivateText(tr("API key"), "password")
+        self.model, self.base_url = PrivateText(tr("Model")), PrivateText(tr("Base URL"))
         self._hosted = W.VBox([self.provider, self.key, self.model, self.base_url])
         self.save = button(tr("Save"), tr("Write this choice to .env"), self._save, "main")
         self.get = button("", tr("Download it, and then use it"), self._get, "main")
         self.stop = button(tr("Stop"), tr("Stop, and keep what has come"), Download.stop)
         self.forget = button(tr("Forget the key"), tr("Take the key out of .env"), self._forget)
         self.choice.value, model, _ = _settings_now()
-        self.local_model.value = model or self.local_model.value
+        model = model or env_file.saved_for(self._saved(), LOCAL)[0]
+        self.local_model.value = model if model in self.local_model.options else MODELS[0].name
         self.provider.value = env_file.saved_provider(self._saved()) or self.provider.value
         self._fill()
         self.provider.observe(lambda _: self._fill(), "value")
@@ -71,8 +72,8 @@ class GoLive(Frame):
 
     def _fill(self) -> None:
         model, url = env_file.saved_for(self._saved(), self.provider.value)
-        self.model.value = "" if _holds_a_secret(model) else model
-        self.base_url.value = "" if _holds_a_secret(url) else url
+        self.model.fill(model)
+        self.base_url.fill(url)
         self._draw()
 
     def _draw(self, news: str = "") -> None:
@@ -82,7 +83,7 @@ class GoLive(Frame):
             news = _card(tr("Getting it"), style.BLUE, download.lines[-1], meanwhile)
         self._message.value = news
         choice, provider = self.choice.value, self.provider.value
-        model, url = env_file.saved_for(self._saved(), provider)
+        model = env_file.saved_for(self._saved(), provider)[0]
         local = find_model(self.local_model.value)
         is_here, has_key = local.name in installed(), bool(self._key_names())
         self._now.value = page(f"<b>{tr('Now:')}</b> {escape(_settings_now()[2])}")
@@ -93,8 +94,7 @@ class GoLive(Frame):
         wanted = tr("paste it here") if provider.hosted else tr("optional")
         self.key.placeholder = KEPT if has_key else wanted
         self.model.placeholder = KEPT if model else provider.model or tr("the name on your server")
-        usual = provider.base_url or "http://localhost:8000/v1"
-        self.base_url.placeholder = KEPT if _holds_a_secret(url) else usual
+        self.base_url.placeholder = provider.base_url or "http://localhost:8000/v1"
         self.get.description = f"{tr('Get the model')} ({local.download_size / GB:.1f} GB)"
         self.choice.disabled = self.local_model.disabled = download is not None
         show(self._hosted, choice == HOSTED)
@@ -109,9 +109,7 @@ class GoLive(Frame):
         return env_file.key_names(saved, provider, env_file.saved_for(saved, provider)[1])
 
     def _save(self) -> None:
-        url = env_file.saved_for(self._saved(), self.provider.value)[1]
-        url = self.base_url.value or (url if _holds_a_secret(url) else "")
-        typed = self.provider.value, self.key.value, self.model.value, url
+        typed = self.provider.value, self.key.value, self.model.value, self.base_url.value
         changes: dict[str, Callable[[Path], None]] = {
             RECORDINGS: env_file.use_recordings,
             COMPUTER: lambda path: env_file.use_local(path, self.local_model.value),
@@ -123,14 +121,11 @@ class GoLive(Frame):
         self._write(lambda path: env_file.update(path, dict.fromkeys(self._key_names(), "")))
 
     def _write(self, change: Callable[[Path], None]) -> None:
-        # Saved or not, no key stays in a field, since a notebook can save its widgets' state.
-        key, self.key.value = self.key.value.strip(), ""
-        for typed in (self.model, self.base_url):
-            typed.value = "" if _holds_a_secret(typed.value, key) else typed.value
         try:
             change(self._path)
         except MISTAKES as error:
             return self._draw(_card(tr("Not saved"), style.RED, str(error)))
+        self.key.fill("")
         news = tr("Open agents and steppers follow this from their next request.")
         names = (PROVIDER, MODEL, BASE_URL, "REACT_LITE_OFFLINE", self.provider.value.key_variable)
         warning = tr("But {name} is set in the environment, which wins over .env.")
@@ -175,7 +170,3 @@ def _settings_now() -> tuple[str, str, str]:
     words = tr("the recordings, and then {model} at {host}, with {key}.")
     key = tr("a key") if endpoint.key else tr("no key")
     return HOSTED, "", words.format(model=model, host=endpoint.host, key=key)
-
-
-def _holds_a_secret(text: str, key: str = "") -> bool:
-    return "@" in text or "?" in text or hide_keys(text, key) != text
