@@ -1,5 +1,6 @@
 """The "Your turn" cell of a lesson."""
 
+# mypy: disable-error-code=no-untyped-call
 from collections.abc import Callable
 
 from IPython.display import DisplayHandle, Pretty
