@@ -55,7 +55,8 @@ class Recordings:
             lines, key = self._catch_up(), request_key(request)
             self.check_model(model)
             if key not in lines:
-                old = self.path.read_bytes().rstrip() + b"\n" if lines else b""
+                rows = _whole_rows(self.path.read_bytes()) if lines else []
+                old = b"".join(row + b"\n" for row in rows)
                 write_whole(self.path, new := old + line.encode(errors="backslashreplace") + b"\n")
                 self.lines, self._size = lines | {key: json.loads(line)}, len(new)
 
@@ -76,7 +77,7 @@ class Recordings:
         if (self.path.stat().st_size if self.path.exists() else 0) == self._size:
             return self.lines
         content, lines = self.path.read_bytes() if self.path.exists() else b"", dict[str, Json]()
-        for number, row in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+        for number, row in enumerate(_whole_rows(content), 1):
             if row.strip():
                 line = _parse(row, f"{self.path}, line {number}")
                 self.check_model(line["model"])
@@ -88,6 +89,17 @@ class Recordings:
         self.model = self.model or model
         if model != self.model:
             raise ValueError(f"{self.path}: {model!r} and {self.model!r} each need their own file.")
+
+
+def _whole_rows(content: bytes) -> list[bytes]:
+    """Half a last line, which a crash can have left, is no recording."""
+    rows = content.removeprefix(codecs.BOM_UTF8).splitlines()
+    if rows and rows[-1].startswith(b'{"version":') and not content.endswith(b"\n"):
+        try:
+            json.loads(rows[-1])
+        except ValueError:
+            rows.pop()
+    return rows
 
 
 def _parse(row: bytes, where: str) -> Json:

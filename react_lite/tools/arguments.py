@@ -56,7 +56,7 @@ def build(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
 
 def _check(arguments: dict[str, Any], schema: Schema) -> None:
     # Only now, since beside JupyterLab's packages this takes seconds to import.
-    from jsonschema import Draft202012Validator, validators  # type: ignore[import-untyped]
+    from jsonschema import Draft202012Validator, validators
     from referencing import Registry
 
     def pattern(*given: Any) -> Any:

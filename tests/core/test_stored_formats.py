@@ -10,6 +10,7 @@ from react_lite import Agent, Note, Observation, Run, connect
 from react_lite.dialects import DIALECTS
 from react_lite.memory import Notes
 from react_lite.worlds import fruit
+from tests.mock_server import MockServer
 
 V1 = Path(__file__).parent / "stored" / "v1"
 V2 = V1.with_name("v2")
@@ -22,6 +23,16 @@ def test_a_recording_of_the_built_in_prompts_still_replays(dialect):
     run = Agent(model, fruit.ENGLISH.tools, dialect=dialect, max_steps=3).run(QUESTION)
     assert {reply.source for reply in run.replies} == {"recorded"}
     assert any("1.3 yuan" in event.text for event in run.events if isinstance(event, Observation))
+
+
+def test_a_recording_that_a_crash_cut_short_still_opens_and_grows(tmp_path):
+    whole = (V1 / "recording.jsonl").read_bytes()
+    (path := tmp_path / "mine.jsonl").write_bytes(whole + whole[:100])
+    with MockServer("Hello.") as server:
+        model = connect(base_url=server.url, model="SmolLM2-1.7B-Instruct", record=path)
+        model.reply({"messages": [{"role": "user", "content": "Hello?"}]})
+    assert path.read_bytes().startswith(whole)
+    assert all(map(json.loads, path.read_bytes().splitlines()))
 
 
 def test_a_saved_run_still_loads():
