@@ -6,7 +6,7 @@ from typing import Any
 from . import async_loop, context, helpers, interruptions, limits
 from .dialects import NATIVE, Dialect, Message, Prompt, choose_dialect
 from .dialects.built_in_example import choose_language
-from .events import Action, Event, Observation, Question, Reply
+from .events import Action, Event, Observation, Question, Reply, Thought
 from .last_run import LastRun
 from .models import Model, OnToken
 from .moves import Ask, Call, Move, Show
@@ -139,6 +139,8 @@ class Agent:
         """One reply can hold several events, such as a thought and then an action."""
         shown = [event for event in run.last_step if not isinstance(event, Observation)]
         events = self._read(shown[0].reply) if shown and shown[0].reply else []
+        if events and any(it.reply and it.reply.calls for it in shown):  # only the calls count
+            shown, events = ([e for e in it if type(e) is not Thought] for it in (shown, events))
         return events[len(shown)] if len(events) > len(shown) else None
 
     # The tool's turn

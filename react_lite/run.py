@@ -103,6 +103,12 @@ class Run:
         """A run from OpenAI-format chat messages. Turns before the last question are `recalled`."""
         return cls(*read_messages(messages))
 
+    def to_html(self) -> str:
+        """One page that steps through this run, and needs nothing else."""
+        from .views.page import page_of
+
+        return page_of([self])
+
     def _repr_html_(self) -> str:
         from .views.runs import show_run  # only Jupyter asks for this
 

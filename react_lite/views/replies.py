@@ -6,7 +6,8 @@ from ..events import Answer, Reply
 from ..i18n import tr
 from ..tools import Toolbox
 from . import style
-from .style import MONO, PROSE, QUIET, count, div, span
+from .runs import thinking_card
+from .style import MONO, PROSE, QUIET, div, span
 
 THOUGHT, ACTION, ANSWER = tr("thought"), tr("action"), tr("answer")
 INVENTED, UNREAD = tr("invented, so dropped"), tr("not read")
@@ -37,18 +38,6 @@ def raw_reply(reply: Reply, tools: Toolbox | None = None, native: bool = False) 
     key = [span(MARKS[kind], f"&nbsp;{kind}&nbsp;") for kind in kinds]
     legend = style.legend(span("opacity:0.75", tr("Read as")), *key) if key else ""
     return thinking_card(reply) + body + legend
-
-
-def thinking_card(reply: Reply) -> str:
-    """What a reasoning model wrote before its reply. It is no Thought, and no parser reads it."""
-    texts = dict.fromkeys(text.strip() for text in reply.reasoning.values())  # a server may repeat
-    if not (thinking := "\n".join(filter(None, texts))):
-        return ""
-    note = tr(" · {length} before the reply, not read by the loop")
-    note = note.format(length=count(len(thinking), "character"))
-    title = span(style.CAPITALS, tr("Thinking")) + span(QUIET, note)
-    content = style.details(title, div(PROSE, style.folded(thinking)))
-    return style.card(style.GREY, content, line="dashed")
 
 
 def _spans(reply: Reply, tools: Toolbox | None, native: bool) -> list[Span]:

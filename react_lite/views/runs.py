@@ -1,13 +1,19 @@
 """A run as a column of cards, one for each event."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from ..events import Action, Answer, Correction, Event, Observation, Reply, Stopped, TextEvent
 from ..i18n import language, tr
-from ..run import Run
 from . import style
 from .style import CAPITALS, MONO, PROSE, QUIET, Colour, Picture, chip, count, div, escape, span
+
+if TYPE_CHECKING:  # a run imports its pictures
+    from ..run import Run
 
 COLOURS = {
     "Question": style.BLUE,
@@ -31,6 +37,8 @@ REASONS = {
     "step_limit": tr("The loop used all its steps, and there was no answer."),
     "token_limit": tr("The loop used all its tokens, and there was no answer."),
 }
+Asides = Mapping[int, str] | None
+RUN_CODE = ("python", "python_interpreter")  # ours, and smolagents'
 NESTED = f"margin:3px 0 3px 6px;padding-left:10px;border-left:{style.HAIRLINE}"
 
 
@@ -51,13 +59,13 @@ def side_by_side(columns: Mapping[str, object]) -> Picture:
     return Picture(div("display:flex;flex-wrap:wrap;gap:8px 20px", *cells), words)
 
 
-def _as_html(content: object) -> str:
-    if isinstance(content, Run):
+def _as_html(content: Any) -> str:
+    if hasattr(content, "recalled"):  # a run
         content = show_run(content)
     return content.html if isinstance(content, Picture) else div(PROSE, style.folded(str(content)))
 
 
-def cards(run: Run, start: int = 0, asides: Mapping[int, str] | None = None) -> str:
+def cards(run: Run, start: int = 0, asides: Asides = None, full: bool = False) -> str:
     """The events from `start` on, each after its aside. A step first says whose reply it is."""
     numbers = {id(step[0]): number for number, step in enumerate(run.steps, 1)}
     pieces = [] if start else [_recalled(run)]
@@ -67,6 +75,7 @@ def cards(run: Run, start: int = 0, asides: Mapping[int, str] | None = None) -> 
             step = tr("Step {number}").format(number=numbers[id(event)])
             line = f"<b>{step}</b> · {escape(origin(event.reply))}"
             pieces.append(div(f"{QUIET};margin:7px 0 0", line))
+            pieces.append(thinking_card(event.reply) * (full or event.reply.source == "transcript"))
         pieces.append(event_card(event, is_code=index > 0 and bool(code_in(run.events[index - 1]))))
     if run.helper and code_in(run.events[-1]):
         pieces.append(div(NESTED, div(QUIET, tr("The code's calls, so far")), cards(run.helper, 1)))
@@ -78,7 +87,7 @@ def cards(run: Run, start: int = 0, asides: Mapping[int, str] | None = None) -> 
 def code_in(event: Event) -> str:
     """The block, if this is the action of a code agent."""
     match event:
-        case Action("python", {"code": str(code)}) if len(event.arguments) == 1:
+        case Action(tool, {"code": str(code)}) if tool in RUN_CODE and len(event.arguments) == 1:
             return code
     return ""
 
@@ -109,7 +118,7 @@ def _inner_run(run: Run, is_code: bool) -> str:
     """What a helper or a block did, folded away."""
     title = tr("The helper's run") + " · " + escape(summary(run))
     if is_code:
-        run = Run(run.events[1:-1])
+        run = replace(run, events=run.events[1:-1], recalled=())
         title = tr("The code made {calls}").format(calls=count(len(run.events) // 2, "call"))
     return div(NESTED, style.details(span(QUIET, title), cards(run))) if run.events else ""
 
@@ -160,6 +169,18 @@ def _correction(event: Correction) -> str:
     return body
 
 
+def thinking_card(reply: Reply) -> str:
+    """What a reasoning model wrote before its reply. It is no Thought, and no parser reads it."""
+    texts = dict.fromkeys(text.strip() for text in reply.reasoning.values())  # a server may repeat
+    if not (thinking := "\n".join(filter(None, texts))):
+        return ""
+    note = tr(" · {length} before the reply, not read by the loop")
+    note = note.format(length=count(len(thinking), "character"))
+    title = span(style.CAPITALS, tr("Thinking")) + span(QUIET, note)
+    content = style.details(title, div(PROSE, style.folded(thinking)))
+    return style.card(style.GREY, content, line="dashed")
+
+
 def arguments_text(action: Action) -> str:
     try:
         return json.dumps(action.arguments, ensure_ascii=False)
@@ -172,6 +193,8 @@ def origin(reply: Reply) -> str:
     if reply.source == "learner":
         return tr("you played the model")
     source = SOURCES.get(reply.source, reply.source)
+    if reply.source == "transcript" and reply.usage.total_tokens:
+        source = count(reply.usage.total_tokens, "token")
     return source if reply.model in ("", reply.source) else f"{reply.model} · {source}"
 
 
