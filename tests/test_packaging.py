@@ -1,6 +1,7 @@
 """Build the wheel, unpack it, and use it from another folder with only its own dependencies."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -23,7 +24,7 @@ sys.modules.update({name: None for name in absent if name not in sys.modules})  
 import react_lite
 from react_lite.__main__ import main
 assert react_lite.__file__.startswith(site), react_lite.__file__
-sys.exit(main(["ask", "How much are 5 oranges?"]) or main(["course", "mine"]))
+sys.exit(main(["ask", "How much are 5 oranges?"]) or main(["course", "mine", "--lang=zh"]))
 """
 
 
@@ -52,7 +53,8 @@ def plain_install(site):
 
 
 def test_the_wheel_holds_one_package_with_its_data(site):
-    assert [path.name for path in site.iterdir() if not path.suffix] == ["react_lite"]
+    tops = [path.name for path in site.iterdir() if not path.name.startswith("react_lite-")]
+    assert tops == ["react_lite"]
     assert len(list(site.glob("*.data/data/*/jupyter/**/react_lite.json"))) == 2
     package = site / "react_lite"
     assert (package / "py.typed").is_file()
@@ -91,3 +93,6 @@ def test_the_plain_install_answers_and_writes_the_course_from_another_folder(sit
         originals = {path.name for path in (ROOT / folder).glob("*.ipynb")}
         copies = {path.name for path in (tmp_path / "mine" / folder).glob("*.ipynb")}
         assert copies == originals and copies
+    page = (tmp_path / "mine/README.zh.md").read_text(encoding="utf-8")
+    links = re.findall(r"\]\(([^)#:]+)[)#]", page)
+    assert links and [link for link in links if not (tmp_path / "mine" / link).is_file()] == []
