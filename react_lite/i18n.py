@@ -2,6 +2,7 @@
 
 import gettext
 import os
+import re
 from functools import cache
 from pathlib import Path
 
@@ -30,3 +31,8 @@ def _catalogue(name: str) -> gettext.NullTranslations:
 
 def tr(message: str, into: str = "") -> str:
     return _catalogue(into or language()).gettext(message) if message else ""
+
+
+def joined(*sentences: str) -> str:
+    """English has a space between sentences. Chinese punctuation brings its own."""
+    return re.sub(r"(。|？|……|[。：]</b>) ", r"\1", " ".join(sentences))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from IPython.display import DisplayHandle, Pretty
 
-from ..i18n import tr
+from ..i18n import joined, tr
 from ..models import Sent, has_provider, watching
 
 
@@ -16,7 +16,7 @@ def your_turn(work: Callable[[], object], *, ask: bool) -> None:
     def show_progress(sent: Sent) -> None:
         requests.append(sent)
         waiting = tr("Waiting for reply {number}…").format(number=len(requests))
-        line.update(Pretty(f"{waiting} {sent.notice}"))
+        line.update(Pretty(joined(waiting, sent.notice)))
 
     if not has_provider():
         print(tr("This cell needs a real model. Choose one in the form in Start here."))

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from pydantic_core import from_json, to_json
 
 from ..events import Reply
-from ..i18n import tr
+from ..i18n import joined, tr
 from ..printing import printable
 from . import wire
 from .base import WATCHERS, Json, OnToken, Sent
@@ -170,7 +170,7 @@ class ChatModel:
                     yield part
         elif sources.bad_settings:
             why = tr("This request is not recorded, and the settings cannot be used.")
-            raise ModelError(f"{why} {sources.bad_settings}", "settings")
+            raise ModelError(joined(why, sources.bad_settings), "settings")
         elif recordings:
             raise explain_miss(request, recordings)
 
@@ -196,4 +196,4 @@ def _route(request: Json, sources: Sources) -> Sent:
 
 @cache
 def _say_once(notice: str) -> None:
-    print(notice, tr("So will others like it, with no more notice."), file=sys.stderr)
+    print(joined(notice, tr("So will others like it, with no more notice.")), file=sys.stderr)

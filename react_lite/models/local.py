@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from ..advice import command, how_to_get
-from ..i18n import tr
+from ..i18n import joined, tr
 from .errors import ModelError
 
 NAMES = ("SmolLM2-1.7B-Instruct", "SmolLM3-3B", "SmolLM2-360M-Instruct")  # as we prefer them
@@ -40,7 +40,7 @@ def installed() -> list[str]:
 
 
 def not_here(name: str) -> str:
-    return f"{tr('{name} is not on this computer.').format(name=name)} {how_to_get(name)}"
+    return joined(tr("{name} is not on this computer.").format(name=name), how_to_get(name))
 
 
 def stopped(how: str) -> ModelError:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import ipywidgets as W
 from IPython.display import DisplayHandle, display
 
-from ..i18n import tr
+from ..i18n import joined, tr
 from ..models import ModelError
 from ..run import Run
 from ..views import runs, style
@@ -103,5 +103,5 @@ def _finish(session: Session) -> Run:
 def _folded_fork(label: str, parts: list[Picture]) -> Picture:
     content = div("margin-left:16px", *(part.html for part in parts))
     fork = tr("Fork:")
-    html = div("margin-top:6px", style.details(f"<b>{fork}</b> {escape(label)}", content))
+    html = div("margin-top:6px", style.details(joined(f"<b>{fork}</b>", escape(label)), content))
     return Picture(html, "\n".join([f"\n{fork} {label}", *(part.words for part in parts)]))

@@ -14,6 +14,7 @@ import nbformat
 import pytest
 
 from react_lite import RecordingMiss, connect
+from react_lite.i18n import joined
 from react_lite.worlds import fruit
 
 ROOT = Path(__file__).parents[2]
@@ -89,6 +90,21 @@ def test_messages_agree_across_files_and_have_no_gap_that_the_english_lacks():
             assert known.setdefault(key, translation) == translation
             assert gaps(translation) <= gaps(key[0])
     assert COMPILED.read_bytes() == compiled(), "Run dev/scripts/translate.py"
+
+
+@each(ALL)
+def test_no_space_follows_chinese_punctuation(catalogue):
+    """Markdown needs one after `**试一试：**`, so the colon goes outside the stars."""
+    soft_break = r"|\n(?![\n|<-]|\d+\. )" if catalogue.is_for_notebooks else ""
+    gap = re.compile(rf"[。，：；？！]\**( [^ |]{soft_break})")
+    assert not [text for text in catalogue.translations().values() if gap.search(text)]
+
+
+def test_sentences_are_joined_as_their_language_does():
+    assert joined("Saved.", "Go on…", "Now.") == "Saved. Go on… Now."
+    assert joined("<b>已保存。</b>", "请稍等……", "好了。", "继续。") == (
+        "<b>已保存。</b>请稍等……好了。继续。"
+    )
 
 
 def test_a_miss_is_translated_where_it_is_shown_and_the_request_in_it_is_not(monkeypatch):

@@ -7,7 +7,7 @@ from html import escape
 from textwrap import indent
 from typing import Literal
 
-from ...i18n import tr
+from ...i18n import joined, tr
 
 Status = Literal["passed", "failed", "not_attempted"]
 Rows = Sequence[tuple[str, str]]  # a label, and the text beside it
@@ -48,7 +48,7 @@ class Verdict:
         return f"{MARKS[self.status]} {title}"
 
     def __repr__(self) -> str:
-        lines = [_joined(f"{self._title} {self.message}")]
+        lines = [joined(self._title, self.message)]
         lines += [_line(label, text) for label, text in self.rows]
         if self.trace:
             lines += [tr("What your loop did:"), *(_line(*row) for row in _shortened(self.trace))]
@@ -56,7 +56,7 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         heading = f"<b>{escape(self._title)}</b>"
-        body = f"<div>{heading} {_prose(self.message)}</div>{_table(self.rows)}"
+        body = f"<div>{joined(heading, _prose(self.message))}</div>{_table(self.rows)}"
         if self.trace:
             body += f'<div style="margin-top:8px"><b>{tr("What your loop did")}</b></div>'
             body += _table(_shortened(self.trace))
@@ -115,7 +115,7 @@ class CourseProgress:
 
     def __repr__(self) -> str:
         lines = [f"{name}: {progress.headline}" for name, progress in self.sets.items()]
-        opening = _joined(f"{self._sentence} {self._next('{}/{}'.format)}")
+        opening = joined(self._sentence, self._next("{}/{}".format))
         return "\n".join([opening, *lines, *self.notes])
 
     def _repr_html_(self) -> str:
@@ -127,7 +127,7 @@ class CourseProgress:
             + "</td></tr>"
             for name, progress in self.sets.items()
         )
-        body = f"<div><b>{self._sentence}</b> {self._next(_link)}</div>"
+        body = joined(f"<div><b>{self._sentence}</b>", f"{self._next(_link)}</div>")
         body += f'<table style="margin:6px 0;table-layout:auto">{rows}</table>{_notes(self.notes)}'
         return _card("not_attempted" if self.current else "passed", body)
 
@@ -150,11 +150,7 @@ def _notes(notes: Sequence[str]) -> str:
 
 
 def _prose(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(_clip(_joined(text))))
-
-
-def _joined(sentences: str) -> str:
-    return sentences.replace("。 ", "。")  # Chinese has no space between them
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(_clip(joined(text))))
 
 
 def _clip(text: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import ipywidgets as W
 
-from ...i18n import tr
+from ...i18n import joined, tr
 from ...models import ModelError
 from ...models.local import installed
 from ...models.providers import CUSTOM, GENERAL_KEY, LOCAL, PROVIDERS
@@ -86,7 +86,7 @@ class GoLive(Frame):
         model = env_file.saved_for(self._saved(), provider)[0]
         local = find_model(self.local_model.value)
         is_here, has_key = local.name in installed(), bool(self._key_names())
-        self._now.value = page(f"<b>{tr('Now:')}</b> {escape(_settings_now()[2])}")
+        self._now.value = page(joined(f"<b>{tr('Now:')}</b>", escape(_settings_now()[2])))
         needs = tr("It needs {sizes}, and no key.").format(sizes=local.sizes)
         about = tr("This is {purpose}. ").format(purpose=local.purpose)
         about += tr("It is on this computer.") if is_here else needs
