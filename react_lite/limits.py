@@ -64,8 +64,8 @@ def review(observation: Observation, run: Run, max_observation: int) -> Observat
         raise ValueError(f"No call is waiting for a result. The last event is {last!r:.200}.")
     observation = replace(observation, text=shorten(observation.text, max_observation))
     *earlier, now = map(outcomes, run.then(observation).steps[-2:])
-    # After any other call, such as an edit, the same result is news.
-    remark = REPEATED if earlier and earlier[0][-len(now) :] == now else ""
+    # After a new call in this reply, such as an edit, the same result is news.
+    remark = REPEATED if earlier and all(each in earlier[0] for each in now) else ""
     return replace(observation, remark=remark)
 
 

@@ -127,7 +127,7 @@ def test_a_log_that_grows_at_its_end_is_not_the_same_result():
 
 @pytest.mark.parametrize(
     ("before", "now", "warned"),
-    [([1], [1], True), ([1, 2], [1, 2], True), ([2, 1], [3, 1], False), ([1, 2], [1], False)],
+    [([1], [1], True), ([1, 2], [1, 2], True), ([2, 1], [3, 1], False), ([1], [2, 1], False)],
 )
 def test_a_call_is_a_repeat_only_if_nothing_new_came_between(agent_for, before, now, warned):
     replies = [
