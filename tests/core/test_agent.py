@@ -183,7 +183,12 @@ def test_parallel_calls_run_one_event_at_a_time(agent_for, doubled):
     [
         ({"tools": [tool(abs, name="f"), tool(round, name="f")]}, "Two tools are named 'f'"),
         ({"dialect": "xml"}, "Unknown dialect 'xml'"),
+        ({"language": "zh-CN"}, "Choose from: en, zh"),
         ({"max_steps": 0}, "at least 1"),
+        ({"max_observation": 0}, "max_observation must be at least 1"),
+        ({"token_limit": 0}, "token_limit must be at least 1"),
+        ({"template": "{input} {who}"}, "{who}"),
+        ({"template": "Hi"}, "{input}"),
         ({"examples": [Question("?"), Answer("!")]}, "Each example is a list"),
         ({"dialect": "native", "template": "{input}"}, "takes no template"),
     ],
@@ -205,7 +210,7 @@ def test_the_core_imports_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     around = [f"react_lite.{name}" for name in ("worlds", "widgets", "views", "course")]
     assert "react_lite.agent" in loaded
-    assert not {"openai", "IPython", "ipywidgets", "matplotlib", *around} & {*loaded}
+    assert not {"openai", "httpx2", "IPython", "ipywidgets", "matplotlib", *around} & {*loaded}
 
 
 def test_a_printed_run_gives_a_terminal_no_orders():

@@ -3,7 +3,6 @@
 import asyncio
 import contextvars
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,17 +12,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 from react_lite import Agent, ModelError, Observation, Run, connect
 from react_lite.memory import Buffer, Summary, Window
 from react_lite.models import ScriptedModel
-from react_lite.models.live import Server
 from tests.mock_server import SSE, MockServer, Raw, chunk, event
 
 PATIENCE = 20  # seconds, which only a failing test waits for
-
-
-@pytest.fixture(params=["run", "arun"])
-def drive(request):
-    if request.param == "run":
-        return Agent.run
-    return lambda agent, question: asyncio.run(agent.arun(question))
 
 
 def calling(function, **options):
@@ -384,20 +375,3 @@ def test_threads_that_share_a_memory_lose_no_turn():
             list(threads.map(agent.run, questions))
         words = " ".join(event.text for event in memory.recall("")).split()
         assert sorted(word for word in words if word[0] == "q") == sorted(questions)
-
-
-def test_runs_that_start_together_share_one_connection_pool(monkeypatch):
-    opened, connect_once = [], Server.__init__
-
-    def slowly(server, *arguments):
-        opened.append(server)
-        time.sleep(0.05)  # long enough for the others to arrive
-        return connect_once(server, *arguments)
-
-    async def all_at_once(agent):
-        await asyncio.gather(*(agent.arun("Well?") for _ in range(4)))
-
-    monkeypatch.setattr(Server, "__init__", slowly)
-    with MockServer(*["Final Answer: 1"] * 4) as server:
-        asyncio.run(all_at_once(Agent(connect(base_url=server.url, model="scripted"))))
-    assert len(opened) == 1

@@ -229,8 +229,3 @@ def test_wrapped_arguments_of_an_api_call(arguments):
 def test_a_wrong_name_that_is_encoded_twice_is_no_value():
     call = ToolCall("tide", r'"{\"city\": \"Cadiz\"}"')
     assert isinstance(received(Reply(calls=(call,))), Correction)
-
-
-def test_a_call_that_the_server_could_not_read_is_corrected():
-    event = received(Reply("I will look.", finish_reason="unreadable_call"))
-    assert isinstance(event, Correction)

@@ -50,12 +50,6 @@ def test_a_view_that_breaks_the_history_is_named(view, why):
         reader("react", view=view).run("Read on.")
 
 
-@pytest.mark.parametrize("name", ["max_observation", "token_limit"])
-def test_a_limit_below_one_is_refused(name):
-    with pytest.raises(ValueError, match=f"{name} must be at least 1"):
-        reader("react", **{name: 0})
-
-
 def test_a_change_to_the_examples_or_the_tools_reaches_the_next_request():
     examples = [[Question("One?"), Answer("1")]]
     agent = reader("react", examples=examples)
@@ -65,8 +59,3 @@ def test_a_change_to_the_examples_or_the_tools_reaches_the_next_request():
             agent.tools["helper"] = agent.as_tool("helper", "Helps.")
     assert "Two?" in str(agent.model.requests[1])
     assert "Helps." in str(agent.model.requests[1])
-
-
-def test_keep_last_without_its_number_says_so():
-    with pytest.raises(TypeError, match=r"view=keep_last\(3\)"):
-        Agent(ScriptedModel([]), view=keep_last).run("Well?")

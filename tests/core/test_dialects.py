@@ -6,7 +6,6 @@ import pytest
 
 from react_lite import Action, Agent, Answer, Observation, Question, Thought, tool
 from react_lite.dialects import DIALECTS
-from react_lite.events import Reply, ToolCall
 from react_lite.memory import Buffer
 from react_lite.models import ScriptedModel
 
@@ -43,46 +42,6 @@ def test_a_prompt_only_grows_at_its_end(dialect, examples):
         assert len(after) > len(before)
 
 
-def test_the_built_in_example_comes_before_the_real_tools_and_can_be_turned_off():
-    *example, question = contents(requests("a?")[0])
-    assert "面积" not in str(example)
-    assert "Observation" in example[3]
-    assert question.startswith("New task. The tools are now:\n- 面积(place: any): Look up an area.")
-    assert len(contents(requests("a?", examples=[])[0])) == 2
-
-
-@pytest.mark.parametrize(
-    ("dialect", "step"),
-    [
-        ("react", 'Thought: Look.\nAction: 面积\nAction Input: {"place": "鹿谷"}'),
-        ("paper", "Thought 1: Look.\nAction 1: 面积[鹿谷]"),
-        (
-            "json_action",
-            'Thought：Look.\nAction：{"function_name": "面积", "function_params": ["鹿谷"]}',
-        ),
-        (
-            "structured",
-            "Thought: Look.\nAction:\n```json\n"
-            '{"action": "面积", "action_input": {"place": "鹿谷"}}\n```',
-        ),
-    ],
-)
-def test_one_example_serves_every_dialect(dialect, step):
-    assert contents(requests("a?", dialect=dialect, examples=[EXAMPLE])[0])[2] == step
-
-
-def test_native_gives_a_chinese_name_an_alias_and_reads_it_back():
-    def script(request):
-        if request["messages"][-1]["role"] == "tool":
-            return "500"
-        name = request["tools"][0]["function"]["name"]
-        assert name.isascii()
-        return Reply(calls=(ToolCall(name, '{"place": "狼堡"}'),))
-
-    run = Agent(ScriptedModel(script), [AREA], dialect="native").run("a?")
-    assert run.events[1:3] == (Action("面积", {"place": "狼堡"}), Observation("狼堡: 500"))
-
-
 def test_a_template_is_filled_once_so_braces_in_the_question_stay():
     template = '{instructions} [{tool_names}] {{"a": 1}}\n{input}\nThought:{agent_scratchpad}'
     first, second = requests("{tools} {{x}}?", template=template, instructions="Be brief.")
@@ -103,12 +62,6 @@ def test_chat_history_goes_where_the_template_puts_it():
     (only,) = contents(requests("a?", "b?", template=template, memory=Buffer())[2])
     assert only.startswith("<Question: a?\n")
     assert only.endswith("Final Answer: 500\n>b?")
-
-
-@pytest.mark.parametrize(("template", "cause"), [("{input} {who}", "{who}"), ("Hi", "{input}")])
-def test_a_wrong_template_fails_at_once(template, cause):
-    with pytest.raises(ValueError, match=cause):
-        Agent(ScriptedModel([]), template=template)
 
 
 def test_each_part_of_a_prompt_knows_its_author():

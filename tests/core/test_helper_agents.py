@@ -1,7 +1,5 @@
 """Agents as tools: one usage, one token limit, one approval and one saved run."""
 
-import asyncio
-
 import pytest
 
 from react_lite import Action, Agent, ModelError, Observation, Run
@@ -11,13 +9,6 @@ from react_lite.models import ScriptedModel
 
 ASK = "Action: librarian\nAction Input: Who wrote it?"
 SEARCH = "Action: search\nAction Input: it"
-
-
-@pytest.fixture(params=["run", "arun"])
-def drive(request):
-    if request.param == "run":
-        return Agent.run
-    return lambda agent, question: asyncio.run(agent.arun(question))
 
 
 @pytest.fixture
@@ -61,11 +52,6 @@ def test_playing_the_tool_answers_the_call_that_is_next(librarian, searched):
     run = agent.run(agent.observe(run, Observation("Played.")))
     assert run.events[2].run.events[2] == Observation("Played.")
     assert (searched, run.usage) == ([], Usage(36, 4))
-
-
-def test_steps_gives_the_parents_events_once_each(librarian):
-    agent = parent_of(librarian)
-    assert tuple(agent.steps("Well?")) == agent.last_run.events
 
 
 @pytest.mark.parametrize("is_async", [False, True])

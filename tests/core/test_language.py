@@ -33,11 +33,6 @@ def test_the_chinese_example_takes_the_place_of_the_english_one_unless_you_have_
     assert "红箱子" not in sent(language="zh", examples=[])
 
 
-def test_another_language_is_refused():
-    with pytest.raises(ValueError, match="Choose from: en, zh"):
-        sent(language="zh-CN")
-
-
 def test_the_documented_score_is_that_of_the_recordings():
     root = Path(__file__).parents[2]
     table = subprocess.check_output([sys.executable, root / "dev/benchmarks/chinese.py"], text=True)

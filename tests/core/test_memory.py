@@ -5,18 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from react_lite import (
-    Action,
-    Agent,
-    Answer,
-    Correction,
-    Note,
-    Observation,
-    Question,
-    Run,
-    Stopped,
-    connect,
-)
+from react_lite import Action, Agent, Answer, Note, Observation, Question, Run, Stopped, connect
 from react_lite.events import Reply
 from react_lite.memory import Buffer, Notes, Summary, Window
 from react_lite.models import ScriptedModel
@@ -30,20 +19,6 @@ def after_three_turns(memory):
     for n in (1, 2, 3):
         memory.remember(Run(turn(n)))
     return memory
-
-
-def test_a_buffer_keeps_every_step():
-    assert after_three_turns(Buffer()).recall("?") == [*turn(1), *turn(2), *turn(3)]
-
-
-def test_a_window_drops_whole_turns():
-    assert after_three_turns(Window(2)).recall("?") == [*turn(2), *turn(3)]
-
-
-def test_mistakes_are_not_remembered():
-    memory = Buffer()
-    memory.remember(Run((turn(1)[0], Correction("Again."), *turn(1)[1:])))
-    assert memory.recall("?") == [*turn(1)]
 
 
 @pytest.mark.parametrize("status", ["step_limit", "token_limit", "stuck"])

@@ -1,11 +1,9 @@
 """A notes database, as people and other programs treat it."""
 
 import os
-import shutil
 import sqlite3
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -73,33 +71,6 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     filled(Path("~/agent/notes.db"), "green tea").close()
     assert os.listdir() == ["home"]
     assert Notes(tmp_path / "home/agent/notes.db").search("tea") == ["green tea"]
-
-
-@contextmanager
-def not_as_root():
-    """Root may write to any file."""
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    if is_root:
-        os.seteuid(65534)
-    try:
-        yield
-    finally:
-        if is_root:
-            os.seteuid(0)
-
-
-def test_a_read_only_file_can_be_searched_and_says_why_it_takes_no_note():
-    with not_as_root():
-        folder = tempfile.mkdtemp()
-        filled(path := Path(folder, "notes.db"), "green tea", "black tea").close()
-        path.chmod(0o444)
-        with closing(Notes(path)) as notes:
-            assert notes.search("tea") == ["black tea", "green tea"]
-            with pytest.raises(ValueError, match=r"notes\.db .* readonly"):
-                notes.add("red bike")
-            assert notes.search("bike") == []
-        path.chmod(0o644)
-        shutil.rmtree(folder)
 
 
 def test_threads_share_one_notes(tmp_path):

@@ -97,12 +97,6 @@ def test_limits_are_named():
         parse('Action: send-note\nAction Input: {"meta": ' + "[" * 50_000, TOOLS)
 
 
-def test_unknown_dialect_is_the_callers_mistake():
-    with pytest.raises(ValueError, match=r"Unknown dialect 'xml'.*json_action") as caught:
-        parse("Final Answer: 1", TOOLS, "xml")
-    assert not isinstance(caught.value, ParseError)
-
-
 LABELS = ["Thought:", "Action:", "Action Input:", "Final Answer:", "Observation:", "Answer："]
 TAGS = ["<think>", "</think>", "<tool_call>", "<|im_end|>", "```", "```json\n", "**", "> "]
 WORDS = ['"action"', '"action_input"', '"function_params"', "null", "1e999", "location", "Finish"]

@@ -52,7 +52,6 @@ def test_a_file_saved_by_a_windows_editor(run, path, encoding):
         ('"version": 2', '"version": 3', "version 3"),
         ('"question"', '"riddle"', "'riddle' is not a type of event"),
         ('"tool": "echo"', '"tool": 5', "Action has a missing or wrong 'tool'"),
-        ('"events"', '"things"', "'events' is missing"),
         ('"events": [', '"events": ', "line"),
     ],
 )

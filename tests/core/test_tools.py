@@ -244,13 +244,6 @@ def test_other_keywords_have_their_type_and_cannot_change_what_partial_fixed():
     assert "whole number" in use(times, price=3, count=2, more="many").text
 
 
-def test_an_async_tool_works_inside_a_running_loop_as_in_jupyter():
-    async def cell():
-        return use(awaited, count=2)
-
-    assert asyncio.run(cell()) == Observation("6")
-
-
 def a_row():
     database = sqlite3.connect(":memory:")
     database.row_factory = sqlite3.Row

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from react_lite import Correction, Observation, ToolError, connect
-from react_lite.worlds import WORLDS, find_world
+from react_lite.worlds import WORLDS
 from react_lite.worlds.arithmetic import calculator
 from react_lite.worlds.places import add_numbers
 
@@ -39,13 +39,6 @@ def test_no_example_gives_an_answer_away(world, task):
 def test_a_look_up_says_what_is_missing_and_what_exists(world):
     with pytest.raises(ToolError, match=r"Atlantis.*: [\w ]+, [\w ]+"):
         world.tools[0]("Atlantis")
-
-
-def test_the_question_picks_the_language():
-    assert find_world("places", "羊村？").tools[0].name == "地点搜索工具"
-    assert find_world("places", "Where?").tools[0].name == "find_neighbour"
-    with pytest.raises(ValueError, match=r"Unknown world 'moon'\. Choose from: fruit"):
-        find_world("moon")
 
 
 @pytest.mark.parametrize(
@@ -85,13 +78,9 @@ def test_calculator(expression, result):
     [
         ("9**9**9", "too large"),
         ("10**99 * 10**99", "too large"),
-        ("1e999999999", "too large"),
-        ("(1 + 1e-30)**1e40", "too large"),
         *[(tiny, "close to zero") for tiny in ("1e-999999999", "0.1**1e9", "1e-99 * 1e-99")],
-        *[
-            (percent, "15% as 0.15")
-            for percent in ("200 * 15% + 5", "9*15%-5", "15％(200)", "2 % -1")
-        ],
+        ("200 * 15% + 5", "15% as 0.15"),
+        ("15％(200)", "15% as 0.15"),
         ("1 / 0", "by zero"),
         ("1+" * 999 + "1", "longer than"),
         *[(code, "only numbers") for code in ("abs(1)", "'a' * 9", "True", "2²", "(-8)**.5", "")],

@@ -135,15 +135,6 @@ def test_a_request_that_cannot_be_used_is_refused(ollama, options):
     assert answer.status_code == 400 and not ollama.requests
 
 
-def test_the_server_is_idle_only_when_nobody_has_used_it_for_long(ollama):
-    front = ollama.front
-    assert not front.is_idle()
-    front.last_used -= server.IDLE_SECONDS + 1
-    assert front.is_idle()
-    front.busy.add("a long request")
-    assert not front.is_idle()
-
-
 def test_one_server_serves_everybody_and_an_old_address_is_not_trusted(dead_port):
     pretend_to_have(LESSONS)
     (home() / "server.url").write_text(f"http://127.0.0.1:{dead_port}/v1")

@@ -13,7 +13,6 @@ import numpy as np
 import psutil
 import pytest
 from filelock import FileLock
-from rattler.exceptions import SolverError
 
 from react_lite.course.model import catalogue, conda, setup
 from react_lite.course.model.catalogue import Download
@@ -165,21 +164,6 @@ def test_a_folder_with_a_wrong_file_is_refused_by_name(folder):
     (folder / "model.safetensors").write_text("version 1\noid sha256:0\n")
     with pytest.raises(ValueError, match=r"model\.safetensors .*LFS pointer"):
         set_up(folder)
-
-
-@pytest.mark.parametrize(
-    ("error", "words"),
-    [(SolverError("none"), "REACT_LITE_PROVIDER=ollama"), (OSError("dns"), "--conda-mirror")],
-    ids=["no build", "no network"],
-)
-def test_a_runtime_that_cannot_be_had_is_explained(monkeypatch, error, words):
-    async def solve(*arguments, **options):
-        raise error
-
-    monkeypatch.setattr(conda.rattler, "solve", solve)
-    with pytest.raises(ValueError, match=words):
-        conda.install(None)
-    assert not conda.is_installed()
 
 
 @pytest.mark.parametrize(

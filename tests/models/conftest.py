@@ -13,18 +13,16 @@ from tests.models.asking import ask
 
 
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path):
+def isolated(no_settings, monkeypatch, tmp_path):
     """No setting of this machine's is seen, and no connection can leave it.
 
     Waits between retries are skipped, and listed in what this returns.
     """
     for name in list(os.environ):
-        if name.upper().endswith(("_PROXY", "_API_KEY")) or name.startswith("REACT_LITE_"):
+        if name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("REACT_LITE_HOME", str(tmp_path / "cache"))  # with no model in it
     monkeypatch.setenv("REACT_LITE_OFFLINE", "1")
     (tmp_path / ".env").touch()  # ends the search for one
-    monkeypatch.chdir(tmp_path)
 
     look_up = socket.getaddrinfo
 

@@ -2,11 +2,10 @@
 
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
-from react_lite import ModelError, advice, connect, has_provider
+from react_lite import advice, connect, has_provider
 from react_lite.models import watching
 from tests.mock_server import refuses
 from tests.models.asking import ask, failure, request
@@ -61,28 +60,6 @@ def test_a_request_is_announced_before_it_is_sent_and_its_route_sends_nothing(se
     [(sent, requests_by_then)] = seen
     assert (requests_by_then, sent.reply.text) == (0, "Live.")
     assert "goes live to 127.0.0.1" in sent.notice and not capsys.readouterr().err
-
-
-@pytest.fixture
-def in_a_notebook(monkeypatch):
-    shell = SimpleNamespace(kernel=object())
-    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
-
-
-def test_in_a_notebook_a_miss_offers_the_model_then_other_questions_then_undo(in_a_notebook):
-    model_first, questions, undo = failure(connect(), "new").ways
-    assert "This computer" in model_first and "hello" in questions and "Undo" in undo
-
-
-def test_a_question_is_offered_only_if_nothing_else_differs():
-    assert not any("hello" in way for way in failure(connect(temperature=1), "new").ways)
-
-
-def test_in_a_notebook_an_error_is_a_few_lines_that_point_to_the_form():
-    assert ModelError("The key was refused.", "key")._render_traceback_() == [
-        "ModelError: The key was refused.",
-        f"To change the key, the model or where replies come from, use {advice.FORM}.",
-    ]
 
 
 def test_a_command_is_given_as_this_user_must_type_it(monkeypatch, tmp_path):

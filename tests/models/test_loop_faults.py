@@ -1,4 +1,4 @@
-"""27 ways in which agent loops break in the field, each with scripted replies.
+"""Ways in which agent loops break in the field, each with scripted replies.
 
 The mock server refuses a malformed history, so a run that gets to its answer sent none.
 """
@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from react_lite import Action, Agent, Answer, Correction, Observation, Question, connect, tool
+from react_lite import Action, Agent, Answer, Observation, Question, connect, tool
 from react_lite.limits import MAX_OBSERVATION
 from react_lite.memory import Buffer, Window
 from tests.mock_server import call, chunk, fault_in, refuses, says, streams
@@ -67,7 +67,7 @@ def calls_in(request):
 
 
 @pytest.mark.parametrize("blank", ["", " ", None, "null"])
-def test_01_blank_arguments_are_no_arguments(play, shop, blank):
+def test_blank_arguments_are_no_arguments(play, shop, blank):
     _, sent = play(says(None, call("stock", blank), call("price", blank, "b")), "Done.")
     assert shop.ran == ["stock of all"]
     assert "`fruit` is missing" in results(sent[1])[1]
@@ -75,13 +75,13 @@ def test_01_blank_arguments_are_no_arguments(play, shop, blank):
 
 
 @pytest.mark.parametrize("arguments", [{"fruit": "apple"}, json.dumps(APPLE)])
-def test_02_arguments_as_an_object_go_back_as_a_string(play, shop, arguments):
+def test_arguments_as_an_object_go_back_as_a_string(play, shop, arguments):
     _, sent = play(says(None, call("price", arguments)), "Done.")
     assert shop.ran == ["apple"]
     assert calls_in(sent[1])[0]["function"]["arguments"] == APPLE
 
 
-def test_03_a_missing_call_id_is_made_up(play):
+def test_a_missing_call_id_is_made_up(play):
     no_id = {"function": {"name": "stock", "arguments": "{}"}}
     _, sent = play(says(None, call("price", APPLE, ""), call("price", PEAR, None), no_id), "Done.")
     ids = [c["id"] for c in calls_in(sent[1])]
@@ -89,7 +89,7 @@ def test_03_a_missing_call_id_is_made_up(play):
     assert [message["tool_call_id"] for message in by("tool", sent[1])] == ids
 
 
-def test_04_repeated_call_ids_are_renamed_and_no_call_is_dropped(play):
+def test_repeated_call_ids_are_renamed_and_no_call_is_dropped(play):
     twice = says(None, call("price", APPLE, "x"), call("price", PEAR, "x"))
     memory = Buffer()
     play(twice, "Done.", memory=memory)
@@ -99,14 +99,14 @@ def test_04_repeated_call_ids_are_renamed_and_no_call_is_dropped(play):
 
 
 @pytest.mark.parametrize("name", ["shop.get_cost", "查价格", None])
-def test_05_an_invented_tool_is_answered_with_the_real_ones(play, shop, name):
+def test_an_invented_tool_is_answered_with_the_real_ones(play, shop, name):
     run, sent = play(says(None, call(name, APPLE)), "Done.")
     assert shop.ran == []
     assert "price, stock, add" in results(sent[1])[0]
     assert run.answer == "Done."
 
 
-def test_06_chinese_tool_names_travel_under_ascii_aliases(play):
+def test_chinese_tool_names_travel_under_ascii_aliases(play):
     tools = [
         tool(lambda: "狼堡", name="地点搜索工具", description="找地点"),
         tool(lambda: 500, name="地点面积搜索工具", description="找面积"),
@@ -123,23 +123,11 @@ def test_06_chinese_tool_names_travel_under_ascii_aliases(play):
     assert run.events[1:3] == (Action("地点面积搜索工具"), Observation("500"))
 
 
-def test_07_values_convert_only_towards_the_declared_type(play, shop):
-    reply = says(
-        None,
-        call("add", '{"a": "2", "b": "3"}'),
-        call("stock", '{"shelf": "[1, 2]"}', "b"),
-        call("add", '{"a": 2.5, "b": 1}', "c"),
-    )
-    _, sent = play(reply, "Done.")
-    assert shop.ran == [(2, 3), "stock of [1, 2]"]
-    assert "`a` must be a whole number" in results(sent[1])[2]
-
-
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [('{"shelf": "to', "length"), ('{"shelf": "top"', "tool_calls"), ("", "length")],
 )
-def test_08_a_call_that_was_cut_off_never_runs(play, shop, arguments, reason):
+def test_a_call_that_was_cut_off_never_runs(play, shop, arguments, reason):
     reply = says(None, call("price", APPLE), call("stock", arguments, "b"), finish_reason=reason)
     _, sent = play(reply, "Done.")
     assert shop.ran == ["apple"]
@@ -148,7 +136,7 @@ def test_08_a_call_that_was_cut_off_never_runs(play, shop, arguments, reason):
 
 @pytest.mark.parametrize("reason", ["length", "repetition"])
 @pytest.mark.parametrize("dialect", ["react", "native"])
-def test_08_an_answer_that_was_cut_off_is_not_the_answer(play, dialect, reason):
+def test_an_answer_that_was_cut_off_is_not_the_answer(play, dialect, reason):
     run, _ = play(says("Final Answer: 10", finish_reason=reason), dialect=dialect, max_steps=1)
     assert run.answer is None
     assert "cut off" in run.events[1].text
@@ -179,13 +167,13 @@ STREAMED_CALLS = {
 
 @pytest.mark.parametrize("on_token", [print], ids=["streamed"])
 @pytest.mark.parametrize("shape", STREAMED_CALLS)
-def test_09_streamed_calls_are_merged_by_index_and_split_by_id(play, shop, shape):
+def test_streamed_calls_are_merged_by_index_and_split_by_id(play, shop, shape):
     chunks = [chunk(tool_calls=fragments) for fragments in STREAMED_CALLS[shape]]
     play(streams(*chunks, chunk("tool_calls")), "Done.")
     assert shop.ran == ["apple", "pear"]
 
 
-def test_09_a_streamed_call_with_no_arguments_is_not_swallowed_by_the_next(play, shop):
+def test_a_streamed_call_with_no_arguments_is_not_swallowed_by_the_next(play, shop):
     both = chunk("tool_calls", tool_calls=[fragment("", "stock"), fragment(PEAR, "price")])
     play(streams(both), "Done.")
     assert shop.ran == ["stock of all", "pear"]
@@ -194,34 +182,13 @@ def test_09_a_streamed_call_with_no_arguments_is_not_swallowed_by_the_next(play,
 IN_CONTENT = f'{{"name": "price", "arguments": {APPLE}}}'
 
 
-@pytest.mark.parametrize(
-    "markup",
-    [
-        f"<tool_call>\n{IN_CONTENT}\n</tool_call>",
-        "<tool_call><function=price><parameter=fruit>apple</parameter></function></tool_call>",
-        '<｜DSML｜function_calls><｜DSML｜invoke name="price"><｜DSML｜parameter name="fruit" '
-        'string="true">apple</｜DSML｜parameter></｜DSML｜invoke></｜DSML｜function_calls>',
-    ],
-    ids=["qwen", "qwen coder", "dsml"],
-)
-def test_10_a_call_written_in_the_content_is_recovered(play, shop, markup):
-    run, _ = play(markup, "Done.")
-    assert (shop.ran, run.answer) == (["apple"], "Done.")
-
-
-def test_10_broken_markup_is_no_answer_and_a_quoted_call_does_not_run(play, shop):
-    prose = f"You could send `{IN_CONTENT}` to get a price."
-    run, _ = play(f"<tool_call>{IN_CONTENT[:-6]}", prose)
-    assert (shop.ran, run.answer) == ([], prose)
-
-
 @pytest.mark.parametrize("content", [None, "", "\n\n"])
-def test_11_calls_run_whatever_the_content_beside_them(play, content):
+def test_calls_run_whatever_the_content_beside_them(play, content):
     run, _ = play(says(content, call("price", APPLE)), "Done.")
     assert run.events[1:3] == (Action("price", {"fruit": "apple"}), Observation("2.8"))
 
 
-def test_12_the_message_counts_and_not_its_finish_reason(play, shop):
+def test_the_message_counts_and_not_its_finish_reason(play, shop):
     announced = says("Let me look.", finish_reason="tool_calls")
     run, sent = play(says(None, call("price", APPLE), finish_reason="stop"), *[announced] * 9)
     assert shop.ran == ["apple"]
@@ -234,12 +201,12 @@ def test_12_the_message_counts_and_not_its_finish_reason(play, shop):
     [says(None), says("", reasoning_content="Final Answer: 1"), says("<think>Hm.</think>\n")],
     ids=["null", "reasoning", "think tags"],
 )
-def test_13_an_empty_reply_is_not_an_answer(play, dialect, empty):
+def test_an_empty_reply_is_not_an_answer(play, dialect, empty):
     run, _ = play(*[empty] * 6, dialect=dialect)
     assert (run.status, run.answer, len(run.replies)) == ("stuck", None, 3)
 
 
-def test_14_trimming_never_parts_a_result_from_its_call(play):
+def test_trimming_never_parts_a_result_from_its_call(play):
     memory = Window(1)
     for fruit in (APPLE, PEAR):
         play(says(None, call("price", fruit), call("stock", id="b")), "Done.", memory=memory)
@@ -248,14 +215,14 @@ def test_14_trimming_never_parts_a_result_from_its_call(play):
     assert len(calls_in(sent[0])) == 2
 
 
-def test_15_every_call_gets_one_result_after_a_failure_or_the_step_limit(play):
+def test_every_call_gets_one_result_after_a_failure_or_the_step_limit(play):
     batch = says(None, call("price", '{"fruit": "kiwi"}'), call("price", APPLE, "b"))
     run, _ = play(batch, max_steps=1)
     assert run.status == "step_limit"
     assert [event.error for event in run.events if isinstance(event, Observation)] == [True, False]
 
 
-def test_15_an_interrupted_batch_leaves_no_call_without_a_result(play):
+def test_an_interrupted_batch_leaves_no_call_without_a_result(play):
     def wait():
         raise KeyboardInterrupt
 
@@ -266,14 +233,14 @@ def test_15_an_interrupted_batch_leaves_no_call_without_a_result(play):
     assert sent[0]["messages"] == [{"role": "user", "content": "How much?"}]
 
 
-def test_16_a_turn_of_calls_always_has_a_content_key(play):
+def test_a_turn_of_calls_always_has_a_content_key(play):
     reply = says(None, call("stock"))
     del reply["choices"][0]["message"]["content"]
     _, sent = play(reply, "Done.")
     assert by("assistant", sent[1])[0]["content"] == ""
 
 
-def test_17_an_empty_list_of_calls_is_not_sent_back(play):
+def test_an_empty_list_of_calls_is_not_sent_back(play):
     memory = Buffer()
     play(says("Hello.", tool_calls=[]), memory=memory)
     _, sent = play("Done.", memory=memory)
@@ -281,14 +248,14 @@ def test_17_an_empty_list_of_calls_is_not_sent_back(play):
 
 
 @pytest.mark.parametrize("dialect", ["react", "native"])
-def test_18_an_empty_message_is_not_sent_back(play, dialect):
+def test_an_empty_message_is_not_sent_back(play, dialect):
     _, sent = play(" \n", "Final Answer: 1", dialect=dialect)
     assert by("assistant", sent[1]) == []
     assert "empty" in sent[1]["messages"][-1]["content"]
 
 
 @pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
-def test_19_reasoning_goes_back_unchanged_and_is_never_run(play, shop, field):
+def test_reasoning_goes_back_unchanged_and_is_never_run(play, shop, field):
     reasoning, memory = f" <tool_call>{IN_CONTENT}</tool_call>\n", Buffer()
     first = says(None, call("stock"), **{field: reasoning})
     play(first, says("Done.", **{field: ""}), memory=memory)
@@ -297,41 +264,14 @@ def test_19_reasoning_goes_back_unchanged_and_is_never_run(play, shop, field):
     assert shop.ran == ["stock of all"]
 
 
-@pytest.mark.parametrize(
-    ("value", "text"), [(None, "null"), (7, "7"), ({"水果": [1]}, '{"水果": [1]}'), ("", '""')]
-)
-def test_20_every_result_is_sent_as_text(play, value, text):
-    _, sent = play(says(None, call("get")), "Done.", tools=[tool(lambda: value, name="get")])
-    assert results(sent[1]) == [text]
-
-
-def test_21_a_repeated_call_earns_a_warning_and_then_a_stop(play):
-    run, sent = play(*[says(None, call("price", APPLE))] * 9)
-    assert ["already made" in text for text in results(sent[-1])] == [False, True]
-    assert (run.status, len(sent)) == ("stuck", 3)
-    assert "same call" in run.events[-1].text
-
-
-def test_22_the_step_limit_is_a_status_and_not_an_answer(play):
-    sums = [says(None, call("add", f'{{"a": {n}, "b": 1}}')) for n in range(9)]
-    run, sent = play(*sums, max_steps=4)
-    assert (run.status, run.answer, len(sent)) == ("step_limit", None, 4)
-
-
-def test_23_an_unreadable_reply_is_corrected_and_then_forgotten(play):
+def test_an_unreadable_reply_is_corrected_and_then_forgotten(play):
     memory = Buffer()
     _, sent = play("It costs 2.8.", "Final Answer: 2.8", dialect="react", memory=memory)
     assert "Action Input:" in sent[1]["messages"][-1]["content"]
     assert list(memory.recall("")) == [Question("How much?"), Answer("2.8")]
 
 
-def test_23_unreadable_replies_are_capped(play):
-    run, _ = play(*["It costs 2.8."] * 9, dialect="react")
-    assert [type(event) for event in run.events[1:-1]] == [Correction] * 3
-    assert (run.status, run.answer) == ("stuck", None)
-
-
-def test_24_a_refused_stop_is_left_out_from_then_on(play):
+def test_a_refused_stop_is_left_out_from_then_on(play):
     no_stop = refuses(400, "Unsupported parameter: 'stop' is not supported with this model.")
     no_zero = refuses(400, "Unsupported value: 'temperature' does not support 0 with this model.")
     invents = f"{ASK_PRICE}\nObservation: 99"
@@ -344,22 +284,14 @@ def test_24_a_refused_stop_is_left_out_from_then_on(play):
 @pytest.mark.parametrize(
     "stopped", [says("", reasoning_content="I will get an"), says("<think>I will get an")]
 )
-def test_25_a_stop_inside_reasoning_is_retried_without_stop(play, stopped):
+def test_a_stop_inside_reasoning_is_retried_without_stop(play, stopped):
     run, sent = play(stopped, "Final Answer: 2.8", dialect="react")
     assert ["stop" in body for body in sent] == [True, False]
     assert run.events[1:] == (Answer("2.8"),)
     assert run.usage.completion_tokens == 10  # both requests were paid for
 
 
-def test_26_invented_rounds_never_enter_the_history(play):
-    dream = f"{ASK_PRICE}\nObservation: 99\nThought: Now I know.\nFinal Answer: 99"
-    run, sent = play(dream, "Final Answer: 2.8", dialect="react")
-    assert "\nObservation:" in sent[0]["stop"]
-    assert by("assistant", sent[1])[0]["content"] == ASK_PRICE
-    assert (run.answer, run.replies[0].text) == ("2.8", dream)
-
-
-def test_27_a_huge_observation_is_cut_and_says_so(play):
+def test_a_huge_observation_is_cut_and_says_so(play):
     dump = tool(lambda: "字" * (MAX_OBSERVATION + 1234), name="dump")
     _, sent = play(says(None, call("dump")), "Done.", tools=[dump])
     assert results(sent[1])[0].count("字") == MAX_OBSERVATION

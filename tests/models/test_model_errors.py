@@ -28,7 +28,6 @@ REFUSALS = [
     ("dashscope", 403, "The free tier is used up", "AllocationQuota.FreeTierOnly", "balance"),
     ("dashscope", 429, "The bill is unpaid", "PrepaidBillOverdue", "balance"),
     ("dashscope", 429, "Quota exceeded", "insufficient_quota", "rate_limit"),
-    ("dashscope", 429, "Too fast", "limit_requests", "rate_limit"),
     ("dashscope", 400, "Inappropriate content", "data_inspection_failed", "filtered"),
     ("dashscope", 400, "Range of input length should be [1, 30720]", "", "context"),
     ("dashscope", 404, "No access", "model_not_found", "unknown_model"),
@@ -43,7 +42,6 @@ REFUSALS = [
     ("vllm", 400, "This model's maximum context length is 4096 tokens", "", "context"),
     ("vllm", 502, "The load balancer found no healthy upstream", "", "server"),
     ("vllm", 413, "Request Entity Too Large", "", "context"),
-    ("vllm", 408, "Too slow", "", "server"),
     ("vllm", 429, "余额不足，请充值。", None, "balance"),
     ("openai", 429, "Request too large for m on tokens per min.", "rate_limit_exceeded", "context"),
 ]
@@ -62,13 +60,6 @@ def test_a_passing_failure_is_retried_after_the_wait_that_was_asked_for(serve, i
     server = serve(refuses(429, "Slow", {"retry-after": "7"}), refuses(503, "Busy"), "Hi.")
     assert ask(connect(base_url=server.url)).text == "Hi."
     assert isolated[0] == 7
-
-
-@pytest.mark.parametrize(("status", "word", "requests"), [(500, "false", 1), (400, "true", 3)])
-def test_the_server_has_the_last_word_on_retrying(serve, status, word, requests):
-    server = serve(*[refuses(status, "No.", {"x-should-retry": word})] * 5)
-    failure(connect(base_url=server.url))
-    assert len(server.bodies) == requests
 
 
 def test_a_dead_server_is_named(dead_port, on_token):

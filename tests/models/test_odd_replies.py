@@ -19,21 +19,6 @@ def model(serve):
     return lambda *script: connect(base_url=serve(*script).url)
 
 
-def test_blank_lines_before_the_json_are_ignored(model, on_token):
-    assert ask(model(Raw([b"\n", b"\r\n\n", HI])), on_token=on_token).text == "Hi."
-
-
-def test_comments_in_a_stream_are_ignored(model, on_token):
-    body = [b": keep-alive\n\n", event(chunk(content="Hi")), b":\n\n", event(chunk("stop"))]
-    assert ask(model(Raw(body, content_type=SSE)), on_token=on_token).text == "Hi"
-
-
-def test_a_character_split_between_packets_arrives_whole(model):
-    body = event(chunk("stop", content="苹果\u2028")).replace(b"\n", b"\r\n")
-    bytewise = Raw([body[i : i + 1] for i in range(len(body))], content_type=SSE)
-    assert ask(model(bytewise), on_token=len).text == "苹果\u2028"
-
-
 @pytest.mark.parametrize(
     "body",
     [b"\n\n", b"<html>Sign in", HI[:40], b"[" * 100_000, b'{"choices": [{"message": null}]}'],

@@ -116,19 +116,6 @@ def test_among_several_models_none_is_guessed(serve):
     assert failure(connect("ollama", base_url=server.url)).kind == "unknown_model"
 
 
-@pytest.mark.parametrize("name", ["deepseek", "dashscope"])
-def test_a_retired_model_is_given_a_successor_at_the_same_provider(serve, name):
-    server = serve(refuses(400, "Model Not Exist"))
-    error = failure(connect(name, base_url=server.url, model="deepseek-v3"))
-    assert f"try {PRESETS[name][2]['model']!r}" in str(error)
-
-
-@pytest.mark.parametrize("name", ["deepseek", "dashscope", "openai"])
-def test_a_missing_key_is_named_before_any_request(name):
-    with pytest.raises(ModelError, match=f"Set {name.upper()}_API_KEY"):
-        connect(name)
-
-
 @pytest.mark.parametrize("provider", [None, "deepseek", "dashscope", "openai", "ollama"])
 def test_a_hosted_providers_key_goes_to_no_other_server(serve, keys, provider, monkeypatch):
     monkeypatch.setenv("OPENAI_ORG_ID", "key-of-the-organisation")

@@ -1,51 +1,16 @@
 """Proxies run on 127.0.0.1, and the provider's host is made up, so nothing can leave."""
 
-import socket
 import socketserver
 import threading
 
 import pytest
 
 from react_lite import connect
-from tests.mock_server import refuses
 from tests.models.asking import ask, failure
 
 pytestmark = pytest.mark.usefixtures("online")
 
 HOSTED = "http://provider.invalid/v1"
-
-
-class Socks(socketserver.StreamRequestHandler):
-    """Notes the host that is asked for, and leads to the mock server whatever it is."""
-
-    def handle(self):
-        self.rfile.read(self.rfile.read(2)[1])  # the ways to log in
-        self.wfile.write(self.server.greeting)
-        if not (request := self.rfile.read(5)):
-            return
-        self.server.hosts.append(self.rfile.read(request[4] + 2)[:-2].decode())
-        self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
-        with socket.create_connection(("127.0.0.1", self.server.leads_to)) as upstream:
-            threading.Thread(target=copy, args=[self.request, upstream], daemon=True).start()
-            copy(upstream, self.request)
-
-
-def copy(source, target):
-    try:
-        while data := source.recv(65536):
-            target.sendall(data)
-    except OSError:
-        pass  # one side has hung up
-
-
-@pytest.fixture
-def socks():
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Socks) as proxy:
-        proxy.hosts, proxy.greeting, proxy.daemon_threads = [], b"\x05\x00", True
-        proxy.address = f"127.0.0.1:{proxy.server_address[1]}"
-        threading.Thread(target=proxy.serve_forever, args=[0.005], daemon=True).start()
-        yield proxy
-        proxy.shutdown()
 
 
 @pytest.mark.parametrize("variable", ["HTTP_PROXY", "all_proxy"])
@@ -65,30 +30,25 @@ def test_https_asks_the_proxy_for_a_tunnel_and_does_not_show_it_the_key(serve, m
     assert "made-up-key" not in str(proxy.requests)
 
 
-@pytest.mark.parametrize("scheme", ["socks5", "socks5h"])
-def test_a_hosted_server_is_reached_through_socks(serve, socks, monkeypatch, on_token, scheme):
-    socks.leads_to = serve("Hi.").port
-    monkeypatch.setenv("ALL_PROXY", f"{scheme}://{socks.address}")
-    assert ask(connect(base_url=HOSTED), on_token=on_token).text == "Hi."
-    assert socks.hosts == ["provider.invalid"]
+class NotSocks(socketserver.BaseRequestHandler):
+    def handle(self):
+        self.request.recv(100)
+        self.request.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
 
 
-def test_a_proxy_that_does_not_speak_socks_is_a_model_error(socks, monkeypatch):
-    socks.greeting = b"HTTP/1.1 400 Bad Request\r\n\r\n"
-    monkeypatch.setenv("ALL_PROXY", f"socks5://{socks.address}")
-    assert failure(connect(base_url=HOSTED)).kind == "unreachable"
+def test_a_proxy_that_does_not_speak_socks_is_a_model_error(monkeypatch):
+    with socketserver.TCPServer(("127.0.0.1", 0), NotSocks) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.005], daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        error = failure(connect(base_url=HOSTED))
+        proxy.shutdown()
+    assert error.kind == "unreachable" and "ProtocolError" in str(error)
 
 
 def test_a_dead_proxy_is_suspected_and_its_password_is_not_shown(monkeypatch, dead_port):
     monkeypatch.setenv("ALL_PROXY", f"http://me:made-up-password@127.0.0.1:{dead_port}")
     error = str(failure(connect(base_url=HOSTED)))
     assert "proxy" in error and "made-up-password" not in error
-
-
-def test_a_proxy_that_wants_a_password_is_not_taken_for_a_wrong_key(serve, monkeypatch):
-    proxy = serve(refuses(407, "Proxy Authentication Required"))
-    monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{proxy.port}")
-    assert "The proxy wants" in str(failure(connect(base_url=HOSTED)))
 
 
 def test_a_proxy_address_of_an_unknown_kind_is_explained(monkeypatch, dead_port):

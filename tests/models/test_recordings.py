@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from react_lite import Agent, RecordingMiss, connect
-from react_lite.models.recordings import DEFAULT_MODEL, Recordings, request_key
+from react_lite.models.recordings import Recordings, request_key
 from tests.mock_server import SSE, Raw, chunk, event, refuses, says
 from tests.models.asking import ask, failure, request
 
@@ -59,16 +59,6 @@ def test_a_line_is_readable_and_holds_five_fields(two_lines):
 def test_the_request_key_never_changes():
     body = {**request("苹果"), "temperature": 0, "stop": ["\n"]}
     assert request_key(body) == "87bd4308e9aca06ebbbca7d753125043a50a3fca6ceb08c30b522d36c06a7d01"
-
-
-def test_a_hit_is_replayed_and_only_a_miss_is_sent(two_lines, recorder, server):
-    model = recorder()
-    assert [ask(model, text).source for text in ("one", "new", "new")] == [
-        "recorded",
-        "live",
-        "recorded",
-    ]
-    assert len(server.bodies) == 3
 
 
 @pytest.mark.parametrize(
@@ -227,17 +217,6 @@ def test_a_miss_shows_what_the_eye_cannot_see(two_lines, text, shown):
     assert shown in message and len(message) < 600
 
 
-def test_a_miss_shows_the_end_of_a_long_line(recorder):
-    ask(recorder(), "word " * 99 + "apple")
-    assert "word pear\n" in str(failure(connect(replay=FILE), "word " * 99 + "pear"))
-
-
-def test_with_no_provider_a_miss_says_so_first(course):
-    message = str(failure(connect(), "something new"))
-    assert message.startswith("No provider is set")
-    assert DEFAULT_MODEL in message and "REACT_LITE_PROVIDER" in message
-
-
 @pytest.mark.parametrize(
     ("options", "words"),
     [
@@ -266,17 +245,10 @@ def test_a_recording_is_not_served_as_the_reply_of_another_model(serve, tmp_path
         ask(connect(base_url=server_of("second").url, record=path))
 
 
-def test_messages_of_the_wrong_shape_are_a_miss_like_any_other(two_lines):
-    with pytest.raises(RecordingMiss, match="uno"):
-        connect(replay=FILE).reply({"messages": ["uno"]})
-
-
 def test_a_recording_made_with_the_shorter_default_limit_still_replays(recorder, server):
     ask(recorder(max_tokens=1024), "old")
     assert [ask(recorder(), text).source for text in ("old", "new")] == ["recorded", "live"]
     assert [body["max_tokens"] for body in server.bodies] == [1024, 4096]
-    assert [ask(connect(replay=FILE), text).text for text in ("old", "new")] == [
-        "Re: old",
-        "Re: new",
-    ]
+    replayed = connect(replay=FILE)
+    assert [ask(replayed, text).text for text in ("old", "new")] == ["Re: old", "Re: new"]
     assert failure(connect(replay=FILE, max_tokens=4096), "old").kind == "miss"

@@ -1,8 +1,6 @@
 """Going live is one setting and a key, from the environment or from `.env`."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -133,11 +131,6 @@ def test_replay_first_sends_only_a_miss_to_the_provider_and_records_nothing(serv
     assert [ask(model).source, ask(model, "something new").source] == ["recorded", "live"]
     assert [body["model"] for body in server.bodies] == ["mine"]
     assert course.read_bytes() == before
-
-
-def test_importing_the_package_does_not_import_openai():
-    code = "import sys, react_lite; print(sorted({'openai', 'httpx2'} & sys.modules.keys()))"
-    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
 
 
 def test_where_a_miss_goes_is_said_once_however_many_runs_and_models(serve, course, capsys):
