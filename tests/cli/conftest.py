@@ -15,14 +15,12 @@ class Result(NamedTuple):
 
 
 @pytest.fixture(autouse=True)
-def _empty_folder_and_no_settings(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _offline_and_plain(no_settings, monkeypatch):
+    monkeypatch.setenv("REACT_LITE_OFFLINE", "1")
     monkeypatch.setattr(sys, "path", [*sys.path])  # --tools adds to it
     for name in list(os.environ):
-        ours = name.startswith("REACT_LITE_") and name != "REACT_LITE_OFFLINE"
-        if ours or name.endswith(("_API_KEY", "_COLOR")) or name.startswith("TTY_"):
+        if name.endswith("_COLOR") or name.startswith("TTY_"):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("REACT_LITE_HOME", str(tmp_path / "cache"))  # with no model in it
 
 
 @pytest.fixture

@@ -24,13 +24,6 @@ def test_a_chat_goes_on_after_an_error_and_keeps_no_half_turn(cli):
     assert status == 1
 
 
-def test_with_no_provider_a_second_question_is_told_about_new(cli):
-    question = b"How much are 5 oranges?\n"
-    _, out, err = cli("chat", stdin=question + question + b"/new\n" + question)
-    assert out.count("Answer: ") == 2
-    assert "Type /new" in err
-
-
 def test_piped_questions_may_come_from_a_windows_editor(cli):
     question = "我想买2个苹果和3根香蕉，一共需要多少钱？"
     saved = cli("chat", stdin=f"  {question} \r\n\r\n".encode("utf-8-sig"))

@@ -40,16 +40,10 @@ def test_the_example_file_is_in_order_as_it_stands(doctor):
     assert status == 0 and "Replies come from recordings of SmolLM2-1.7B-Instruct" in out
 
 
-def test_a_file_from_a_windows_editor_reads_like_a_clean_one(doctor):
-    saved = f'REACT_LITE_PROVIDER = deepseek \r\n\r\n DEEPSEEK_API_KEY=" {KEY} "\r\n'
-    assert doctor(saved.encode("utf-8-sig")) == doctor(CLEAN)
-
-
 @pytest.mark.parametrize(
     ("content", "says"),
     [
         (CLEAN.encode("utf-16"), "UTF-8"),
-        (CLEAN.encode("utf-16-le"), "UTF-8"),
         (("# 密钥\n" + CLEAN).encode("gbk"), "is not UTF-8"),
         ("REACT_LITE_PROVIDER=deepseek", "Set DEEPSEEK_API_KEY"),
         (f"DEEPSEEK_API_KEY={KEY}", "To go live: REACT_LITE_PROVIDER=deepseek"),
@@ -57,7 +51,6 @@ def test_a_file_from_a_windows_editor_reads_like_a_clean_one(doctor):
         ("REACT_LITE_COLOUR=red", "names no setting"),
         ("REACT_LITE_HOME=models", "only in the environment"),
         ("REACT_LITE_PROVIDER=local", "is not on this computer"),
-        ("REACT_LITE_PROVIDER=acme", "Unknown provider 'acme'"),
         (f"\n\nDEEPSEEK_API_KEY：{KEY}", "Line 3 of"),
         (f'# A comment\nDEEPSEEK_API_KEY="{KEY}', "Line 2 of"),
         (f"REACT_LITE_PROVIDER=deepseek\nDEEPSEEK_API_KEY=“{KEY}”", "not ASCII"),

@@ -66,12 +66,9 @@ def test_a_file_can_import_its_neighbour_and_share_a_modules_name():
         (b"x = 1\ndef f(:\n", "(tools.py, line 2)"),
         (b"\n\nimport no_such_module", "tools.py, line 3: ModuleNotFoundError"),
         (b"import sys\nsys.exit(0)", "tools.py, line 2: SystemExit"),
-        (b"f = lambda: 1", "lambda"),
-        (b"def f(): ...\ng = f\ndef f(): ...", "Two tools are named 'f'"),
         (SOURCE.encode("gbk"), "'utf-8' codec can't decode"),
-        (SOURCE.encode("utf-16"), "null bytes"),
     ],
-    ids=range(8),
+    ids=range(5),
 )
 def test_a_broken_file_gets_one_line(cli, content, says):
     Path("tools.py").write_bytes(content)

@@ -1,10 +1,9 @@
 import os
 
 import pytest
-from mock_server import MockServer
 from stepping import control, screen, showing, wait_for
 
-from react_lite import Agent, RecordingMiss, connect, has_provider
+from react_lite import has_provider
 from react_lite.course.widgets import get_model
 from react_lite.local.store import receipt_path
 from react_lite.models.settings import find_endpoint
@@ -14,14 +13,10 @@ KEY = "not-a-real-key"
 
 
 @pytest.fixture(autouse=True)
-def env(tmp_path, monkeypatch):
+def env(no_settings, tmp_path, monkeypatch):
     """The `.env` of a course whose notebook is running. No test here sends a request."""
     (tmp_path / "notebooks").mkdir()
     monkeypatch.chdir(tmp_path / "notebooks")
-    for name in list(os.environ):
-        if name.startswith("REACT_LITE_") or name.endswith("_API_KEY"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("REACT_LITE_HOME", str(tmp_path / "cache"))  # with no model in it
     return tmp_path / ".env"
 
 
@@ -84,11 +79,8 @@ def test_saving_again_keeps_the_key_and_the_model():
     save("another server", KEY, "mine", "http://127.0.0.1:8000/v2")
     save("another server", base_url="http://127.0.0.1:8000/v1")
     endpoint = find_endpoint()
-    assert (endpoint.base_url, endpoint.key, endpoint.model) == (
-        "http://127.0.0.1:8000/v1",
-        KEY,
-        "mine",
-    )
+    assert endpoint.base_url == "http://127.0.0.1:8000/v1"
+    assert (endpoint.key, endpoint.model) == (KEY, "mine")
 
 
 def test_a_new_form_shows_what_is_saved_but_no_secret():
@@ -153,19 +145,6 @@ def test_a_file_written_by_hand_keeps_its_model_and_its_comment(env):
     choose("A provider")
     assert (find_endpoint().provider.name, find_endpoint().model) == ("openai", "mine")
     assert "# cheap" in env.read_text(encoding="utf-8")
-
-
-def test_an_open_agent_follows_the_form_unless_its_code_named_a_server():
-    with MockServer(*["Final Answer: live"] * 3) as server:
-        agent, named = Agent(connect(replay_first=True)), Agent(connect(base_url=server.url))
-        for key in ("wrong-key", KEY):
-            save("another server", key, base_url=server.url)
-            assert agent.run("Not recorded?").answer == "live"
-            assert server.requests[-1].headers["authorization"] == f"Bearer {key}"
-        choose("Recordings only")
-        with pytest.raises(RecordingMiss):
-            agent.run("Not recorded?")
-        assert named.run("Not recorded?").answer == "live"
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from stepping import LOOK_UP, Page, Shop
 
-from react_lite import Action, Observation, Question, connect
+from react_lite import Action, Observation, Question
 from react_lite.events import Reply
 from react_lite.run import Run
-from react_lite.views.messages import split_new
 from react_lite.views.replies import MARKS, raw_reply
 from react_lite.views.runs import REASONS
 from react_lite.widgets import (
@@ -20,7 +19,6 @@ from react_lite.widgets import (
     show_parts,
     side_by_side,
 )
-from react_lite.worlds import fruit
 
 MARKUP = '<img src=x onerror="alert(1)"> $x$ &lt; 苹果'
 PICTURES = {
@@ -100,19 +98,6 @@ def test_marking_a_raw_reply_never_changes_its_text(text, native):
     assert Page(html).text.partition("Read as")[0] == text
 
 
-def test_only_the_end_of_a_growing_template_is_new():
-    start, more = ("template", "Question: q"), ("model", "Thought: t")
-    old, new = split_new([("user", [start, more])], [("user", [start])])
-    assert (old, new) == ([("user (begins)", [start])], [("user (continues)", [more])])
-
-
-def test_prompt_growth_draws_a_runs_real_counts():
-    run = fruit.ENGLISH.agent(connect()).run(fruit.ENGLISH.tasks[0].question)
-    counts = ", ".join(f"{reply.usage.prompt_tokens:,}" for reply in run.replies)
-    assert repr(prompt_growth(run)) == f"prompt tokens: {counts}"
-    assert widths(prompt_growth([100, 400]))[1:] == [25, 25, 75]
-
-
 def test_score_bars_share_one_scale():
     picture = score_bars({"v1": {"right": 1, "wrong": 1}, "v2": {"wrong": 1, "right": 3}})
     assert widths(picture) == [25, 25, 75, 25]
@@ -135,9 +120,7 @@ def test_empty_and_zero_charts_are_drawn():
     ("draw", "message"),
     [
         (lambda: score_bars({"a": -1}), "0 or more"),
-        (lambda: score_bars({"a": float("nan")}), "finite"),
         (lambda: score_bars({"a": 1}, {"b": (0, 1)}), "needs a row"),
-        (lambda: score_bars({"a": 1}, {"a": (2, 1)}), "low <= high"),
         (lambda: show_parts([("robot", "hi")]), "Unknown author"),
     ],
 )

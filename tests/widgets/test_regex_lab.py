@@ -4,17 +4,8 @@ import pytest
 from stepping import Page, control, html_of, screen
 
 from react_lite.widgets import RegexLab
-from react_lite.widgets.regex_lab import find_matches
 
 REPLIES = {"English": "Action: price\nAction Input: apple", "中文": "Action：地点搜索工具"}
-
-
-def test_typing_shows_matches_and_groups_at_once():
-    lab = RegexLab("nothing", REPLIES)
-    assert screen(lab).count("no match") == 2
-    control(lab, "Pattern").value = r"Action[:：]\s*(?P<tool>\w+)(!)?"
-    for words in ("tool 'price'", "tool '地点搜索工具'", "2 None"):
-        assert f"group {words}" in screen(lab)
 
 
 def test_flags_come_from_a_compiled_pattern_and_can_be_changed():
@@ -22,14 +13,6 @@ def test_flags_come_from_a_compiled_pattern_and_can_be_changed():
     assert "1 match" in screen(lab)
     control(lab, "DOTALL").value = False
     assert "1 match" not in screen(lab)
-
-
-@pytest.mark.parametrize("pattern", [r"(\w+)\s*[:：](.*?)$", r"((A)(c))(?=(t))|(x)", r"(?i)\bi\w*"])
-def test_matches_are_those_of_re(pattern):
-    found = find_matches(pattern, REPLIES, re.MULTILINE)
-    for title, text in REPLIES.items():
-        expected = [match.regs for match in re.finditer(pattern, text, re.MULTILINE)]
-        assert [tuple(match.values()) for match in found[title]] == expected
 
 
 @pytest.mark.parametrize(

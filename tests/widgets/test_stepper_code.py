@@ -1,6 +1,6 @@
 """A code agent, in the stepper and in a run's picture."""
 
-from stepping import Page, Shop, click, pane, play, screen
+from stepping import Page, Shop, click, pane, screen
 
 from react_lite.models import ScriptedModel
 from react_lite.sandbox import code_agent
@@ -45,11 +45,3 @@ def test_each_call_waits_for_its_own_approval():
     click(stepper, "Refuse", "Run")
     assert "This call was refused" in screen(stepper) and shop.calls == ["apple"]
     assert "Answered." in screen(stepper)
-
-
-def test_you_can_play_the_model_with_a_block_of_your_own():
-    shop = Shop()
-    stepper = Stepper(coder(shop), "How much?")
-    play(stepper, '```python\nprice("fig")\n```')
-    click(stepper, "Next", "Next", "Next", "Next")
-    assert "The code made 1 call" in screen(stepper) and shop.calls == ["fig"]

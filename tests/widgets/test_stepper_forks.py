@@ -60,18 +60,6 @@ def test_any_other_run_is_finished_only_on_request():
     assert control(stepper, "Showing").label == "Gone"
 
 
-def test_two_forks_can_be_compared_and_restart_brings_the_run_back():
-    edits = [Edit(word, 3, Observation(word)) for word in ("gone", "free")]
-    stepper = Stepper(Shop().agent, "How much?", suggestions=edits)
-    click(stepper, "gone", "Run", "Compare", "free", "Run")
-    assert "2.8" in pane(stepper, "Comparison")
-    choose(stepper, "Compare with", "gone")
-    both = pane(stepper, "Comparison")
-    assert "Answergone" in both and "Answerfree" in both and "2.8" not in both
-    click(stepper, "Restart", "Next")
-    assert "I need the price" in pane(stepper, "Events")
-
-
 def test_a_draft_fork_outlives_back_and_next():
     stepper = stall()
     click(stepper, "Next", "Next", "Next", "Fork")

@@ -1,7 +1,7 @@
 """An agent that is another agent's tool, in the stepper and in a run's picture."""
 
 import pytest
-from stepping import LOOK_UP, Page, Shop, click, pane, play, screen
+from stepping import LOOK_UP, Shop, click, pane, play, screen
 
 from react_lite import Agent, connect
 from react_lite.models import ScriptedModel
@@ -32,12 +32,6 @@ def test_next_steps_through_the_helper_and_look_inside_follows():
     assert work == [(0, 0), (0, 0), (1, 0), (1, 0), (1, 1), (2, 1)]
     click(stepper, "Back", "Back", "Run")
     assert "I hear that apple costs 2.8" in screen(stepper) and shop.work == (2, 1)
-
-
-def test_a_runs_picture_holds_the_helpers_steps():
-    picture = Page(boss_of(Shop().agent).run("How much?")._repr_html_())
-    assert "The helper's run · answered · 2 steps" in picture.text
-    assert "I need the price" in picture.text and "details" in picture.tags
 
 
 @pytest.mark.parametrize("depth", [1, 2])

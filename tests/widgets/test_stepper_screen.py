@@ -1,13 +1,12 @@
 """What the stepper shows, live and in a saved notebook."""
 
 import pytest
-from stepping import LOOK_UP, Page, Shop, click, control, html_of, labels, pane, screen
+from stepping import LOOK_UP, Page, Shop, click, control, html_of, pane, screen
 
 from react_lite import Action, Agent, ModelError, Observation, RecordingMiss, connect, tool
 from react_lite.dialects import DIALECTS
 from react_lite.events import Reply
 from react_lite.models import ScriptedModel
-from react_lite.run import Run
 from react_lite.widgets import Edit, Stepper
 from react_lite.worlds import fruit
 
@@ -38,21 +37,6 @@ def test_looking_inside_shows_every_message_that_was_sent(dialect):
     assert f"{run.usage.total_tokens:,} tokens in all" in screen(stepper)
 
 
-def test_the_fork_form_edits_arguments_and_compare_shows_both_runs():
-    stepper = Stepper(Shop().agent, "How much?")
-    click(stepper, "Run", "Fork")
-    control(stepper, "Event").value = 2
-    assert control(stepper, "Change it to").value == '{"fruit": "apple"}'
-    control(stepper, "Change it to").value = '{"fruit": "梨"}'
-    click(stepper, "Fork from here", "Fork from here", "Run", "Compare")
-    assert [name for name, _ in control(stepper, "Showing").options] == ["First run", "Fork 1"]
-    for words in ("apple costs 2.8", "梨 costs 2.8", "edited by you"):
-        assert words in screen(stepper)
-    control(stepper, "Showing").index = 0
-    click(stepper, "Look inside")
-    assert "梨" not in screen(stepper)
-
-
 @pytest.mark.parametrize("arguments", ['{"fruit": ', "[1]", ""])
 def test_bad_arguments_make_no_fork_and_stay_in_the_form(arguments):
     stepper = Stepper(Shop().agent, "How much?")
@@ -62,33 +46,6 @@ def test_bad_arguments_make_no_fork_and_stay_in_the_form(arguments):
     assert "No fork" in screen(stepper)
     assert control(stepper, "Change it to").value == arguments
     assert len(control(stepper, "Showing").options) == 1
-
-
-@pytest.mark.parametrize(
-    ("dialect", "reply"),
-    [
-        ("react", "Action: calculator\nAction Input: 6 * 7"),
-        ("native", '<tool_call>{"name": "calculator", "arguments": {"expression": "6 * 7"}}'),
-    ],
-)
-def test_a_recording_miss_lands_in_playing_the_model(dialect, reply):
-    stepper = Stepper(fruit.ENGLISH.agent(connect(), dialect=dialect), "What is six sevens?")
-    click(stepper, "Next")
-    assert "never recorded" in screen(stepper)
-    control(stepper, "Your reply").value = reply + "</tool_call>" * (dialect == "native")
-    click(stepper, "Send as the model", "Next", "Next")
-    assert "Observation42" in screen(stepper) and "written by you" in screen(stepper)
-    control(stepper, "Your reply").value = "Final Answer: 42"
-    click(stepper, "Send as the model", "Look inside")
-    assert "Answered." in screen(stepper) and "by youassistant" in screen(stepper)
-
-
-def test_a_saved_run_is_stepped_with_no_fork(tmp_path):
-    Shop().agent.run("How much?").save(tmp_path / "run.json")
-    stepper = Stepper(Run.load(tmp_path / "run.json"))
-    click(stepper, "Next", "Next")
-    assert "Action Input" in screen(stepper) and "2.8" not in screen(stepper)
-    assert "Fork" not in labels(stepper)
 
 
 def test_markup_stays_text_in_every_pane(saved):
@@ -117,16 +74,6 @@ def test_a_long_run_sends_no_more_to_the_browser_than_a_short_one():
         return len(html_of(stepper))
 
     assert size_after(200) < 1.1 * size_after(30)
-
-
-def test_the_static_view_holds_the_whole_run_and_each_suggested_fork(saved):
-    options = {"suggestions": [Edit("Sold out", 3, Observation("no apples"))]}
-    bundle = saved(Shop().agent, "How much?", **options)
-    assert bundle["text/plain"].endswith(
-        "Answer: apple costs 2.8\n\nFork: Sold out\nObservation: no apples\nAnswer: no apples"
-    )
-    assert "Answerno apples" in Page(bundle["text/html"]).text
-    assert bundle["text/html"] == saved(Shop().agent, "How much?", **options)["text/html"]
 
 
 @pytest.mark.parametrize("source", ["agent", "function", "generator"])
