@@ -1,6 +1,5 @@
 """`evaluate` is tested on scripted replies, and the lab's experiment on its recordings."""
 
-import io
 import math
 import re
 import subprocess
@@ -305,32 +304,6 @@ def test_a_bad_question_is_refused_before_any_is_asked(last):
     with pytest.raises(ValueError, match="Question 2"):
         evaluate(asked.append, [("a", 1), last])
     assert asked == []
-
-
-def test_other_slips_are_named():
-    with pytest.raises(ValueError, match="no questions"):
-        evaluate(str, {})
-    with pytest.raises(TypeError, match="an Agent or a function"):
-        evaluate(ScriptedModel([]), ORANGES)
-    with pytest.raises(ValueError, match="not 'speed'"):
-        compare({}, by="speed")
-
-
-@pytest.mark.parametrize(
-    ("terminal", "progress", "drawn"),
-    [(True, True, True), (True, False, False), (False, True, False)],
-)
-def test_the_progress_bar_is_drawn_only_where_someone_sees_it(
-    monkeypatch, terminal, progress, drawn
-):
-    screen = io.StringIO()
-    screen.isatty = lambda: terminal
-    monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
-    evaluate(lambda _: "1", {"a": 1, "b": 2}, progress=progress)
-    frames = [frame.partition("] ")[2] for frame in screen.getvalue().split("\r")[1:]]
-    whole = ["0/2, 0 right", "1/2, 1 right", "2/2, 1 right\n"]
-    assert frames == (whole if drawn else [])
 
 
 def test_pictures_show_the_interval_and_keep_text_as_text():

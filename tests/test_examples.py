@@ -1,7 +1,6 @@
 """The scripts in docs/examples/ do what they say."""
 
 import json
-import os
 import runpy
 import shutil
 import subprocess
@@ -63,12 +62,10 @@ def scripted_reply(body):
     return f"Action: count_seats\nAction Input: {'hall' if 'hall' in last else 'studio'}"
 
 
+@pytest.mark.usefixtures("no_settings")
 def test_a_regression_test_records_replays_and_drops_stale_lines(tmp_path, monkeypatch, capsys):
     script = Path(shutil.copy(EXAMPLES / "test_my_agent.py", tmp_path))
-    for name in [name for name in os.environ if name.startswith("REACT_LITE_")]:
-        monkeypatch.delenv(name)
     (tmp_path / ".env").touch()  # ends the search for one
-    monkeypatch.chdir(tmp_path)
 
     def record():
         with MockServer(*[scripted_reply] * 4) as server:

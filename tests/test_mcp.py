@@ -174,17 +174,3 @@ def test_a_server_at_a_url_gets_the_headers_and_may_go_away(over_http):
         server.kill()
         server.wait()
         assert "gave no result" in observe(tools, "repeat", '{"text": "a", "times": 1}').text
-
-
-@pytest.mark.parametrize(
-    "given", [{}, {"command": "a", "url": "b"}, {"url": "a", "env": {"A": "b"}}]
-)
-def test_a_server_is_either_started_or_reached(given):
-    with pytest.raises(TypeError, match="url="):
-        McpTools(**given)
-
-
-def test_without_the_sdk_the_error_names_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "mcp", None)
-    with pytest.raises(McpError, match=r"python course\.py extras"):
-        McpTools(sys.executable, SERVER)

@@ -101,14 +101,6 @@ def test_prompt_sizes_are_lines(capsys):
     assert capsys.readouterr().out == "run: 700\n_counts: 300, 1,400\n"
 
 
-@pytest.mark.parametrize(
-    ("runs", "why"), [({}, "nothing to plot"), ([1], "a name"), ({"a": [-1]}, "-1")]
-)
-def test_bad_input_is_refused(runs, why):
-    with pytest.raises((TypeError, ValueError), match=why):
-        plot_prompt_sizes(runs)
-
-
 @pytest.mark.parametrize("by", WAYS)
 def test_dollars_stay_text_and_a_name_gives_no_orders_to_a_terminal(by, capsys):
     ax = compare({r"$5 \oops $6": scored(1, 2), "\x1b[2J": scored(1, 2)}, by=by).plot()

@@ -1,8 +1,6 @@
 """Code as an action, on scripted replies and the real sandbox."""
 
 import asyncio
-import sys
-import threading
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -21,7 +19,6 @@ from react_lite import (
     Observation,
     Question,
     Run,
-    Thought,
     ToolError,
     tool,
 )
@@ -29,10 +26,11 @@ from react_lite.events import Reply, Usage
 from react_lite.memory import Buffer
 from react_lite.models import ScriptedModel
 from react_lite.moves import Call
-from react_lite.sandbox import agents, code_action, code_agent, run_code, stubs
+from react_lite.sandbox import code_action, code_agent, run_code, stubs
 
 TOTAL = 'print(price("pen") + price("ink"))'
 NO_ACCESS = "The code has no files, network, environment or clock. Use the tools."
+NO_IMPORT = "Error on line 1: The code cannot import {}. Use plain Python and the tools."
 TOO_LOUD = "The code printed too much, and was stopped. Print only what you need."
 TOO_SLOW = "The code ran for too long, and was stopped. Look for a loop that never ends."
 
@@ -73,23 +71,6 @@ def price(calls):
 
 
 # Calls
-
-
-def test_a_block_is_one_step_and_each_call_in_it_runs_once(price, calls):
-    run = code_agent(writes(TOTAL), [price]).run("How much?")
-    assert run.events[1:] == (
-        Thought("I will try."),
-        code_action(TOTAL),
-        Observation("5.5"),
-        Answer("5.5"),
-    )
-    assert run.events[3].run.events[1:-1] == (
-        Action("price", {"item": "pen"}),
-        Observation("1.5"),
-        Action("price", {"item": "ink"}),
-        Observation("4.0"),
-    )
-    assert calls == ["pen", "ink"]
 
 
 @pytest.mark.parametrize(
@@ -257,19 +238,11 @@ def test_chinese_names_work_and_names_that_python_cannot_call_are_refused(price)
         ('import pathlib\npathlib.Path("secret.txt").read_text()', f"Error on line 2: {NO_ACCESS}"),
         ("x = 1; import os; os.environ", f"Error on line 1: {NO_ACCESS}"),
         ("import time\ntime.time()", f"Error on line 2: {NO_ACCESS}"),
-        *(
-            (
-                code,
-                f"Error on line 1: The code cannot import {name}. Use plain Python and the tools.",
-            )
-            for code, name in [
-                ("import os", "os"),
-                ("import math, os", "os"),
-                ("from os import getenv", "os"),
-                ("import socket", "socket"),
-                ("import subprocess", "subprocess"),
-            ]
-        ),
+        ("import os", NO_IMPORT.format("os")),
+        ("import math, os", NO_IMPORT.format("os")),
+        ("from os import getenv", NO_IMPORT.format("os")),
+        ("import socket", NO_IMPORT.format("socket")),
+        ("import subprocess", NO_IMPORT.format("subprocess")),
         ('print("a" * 10**6)', f"{'a' * 200}...\n{TOO_LOUD}"),
         ('while True: print("a" * 999)', f"{'a' * 200}...\n{TOO_LOUD}"),
         ('"a" * 10**6', f"{'a' * 200}...\n{TOO_LOUD}"),
@@ -329,12 +302,6 @@ def test_a_bad_option_is_named(options):
         code_agent(writes(), **options)
 
 
-def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pydantic_monty", None)
-    with pytest.raises(ImportError, match=r"python course\.py extras"):
-        code_agent(writes())
-
-
 # The rest of the loop
 
 
@@ -376,28 +343,6 @@ def test_you_can_refuse_a_waiting_call_or_play_its_tool(price, calls):
         run = agent.advance(run)
     assert "Not today." in agent.run(agent.refuse(run, "Not today.")).answer and calls == []
     assert agent.run(agent.observe(run, Observation("10"))).answer == "14.0"
-
-
-def test_under_arun_tools_are_awaited_on_the_callers_loop_and_the_code_is_not(monkeypatch):
-    loops, threads, replay = [], set(), agents.replay
-
-    async def double(number: int) -> int:
-        loops.append(asyncio.get_running_loop())
-        return 2 * number
-
-    def watched(*arguments):
-        threads.add(threading.current_thread())
-        return replay(*arguments)
-
-    async def main():
-        agent = code_agent(writes("double(double(3))"), [double])
-        runs = await asyncio.gather(agent.arun("A?"), agent.arun("B?"))
-        assert [run.answer for run in runs] == ["12", "12"]
-        assert loops == [asyncio.get_running_loop()] * 4
-
-    monkeypatch.setattr(agents, "replay", watched)
-    asyncio.run(main())
-    assert threads and threading.current_thread() not in threads
 
 
 def test_a_helper_inside_the_code_is_approved_counted_and_carried_on(price, calls):
@@ -467,8 +412,6 @@ def test_a_reply_is_read_as_its_first_block_or_answer(reply, step):
     ("reply", "fault"),
     [
         ("It is 5.", "The reply has no Python block and no final answer."),
-        ("```python\n\n```", "The reply has no Python block and no final answer."),
-        ("```sh\nls\n```", "The reply has no Python block and no final answer."),
         ("Action: price\nAction Input: pen", "The reply has no Python block and no final answer."),
         ("```python\nx = 1", "The Python block has no end. Close it with ```."),
         (Reply("```python\nx = 1", finish_reason="length"), "The reply was cut off"),

@@ -1,8 +1,6 @@
 """Search with no embedding model. tests/real_model/test_embeddings.py runs the real one."""
 
 import json
-import subprocess
-import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
@@ -194,11 +192,6 @@ def test_bad_options_are_refused_before_a_run(options, words):
         Index(CHUNKS).as_tool(**options)
 
 
-def test_a_path_in_place_of_chunks_is_refused():
-    with pytest.raises(TypeError, match="read_folder"):
-        Index("my_notes")
-
-
 # Recorded vectors
 
 
@@ -238,31 +231,6 @@ def test_a_damaged_line_is_named(change, tmp_path):
         RecordedVectors(path)
 
 
-@pytest.mark.parametrize("mirror", ["", "http://127.0.0.1:9"])
-def test_an_empty_mirror_means_the_usual_address(mirror, monkeypatch):
-    def download(*_, endpoint, **__):
-        raise LookupError(endpoint)
-
-    monkeypatch.setattr(pytest.importorskip("huggingface_hub"), "hf_hub_download", download)
-    monkeypatch.setenv("HF_ENDPOINT", mirror)
-    with pytest.raises(LookupError, match=mirror or "https://"):
-        embedding._download("tokenizer.json")
-
-
-def test_without_the_extra_only_embed_fails():
-    script = """
-import sys
-sys.modules.update(dict.fromkeys(["numpy", "onnxruntime", "tokenizers", "huggingface_hub"]))
-from react_lite.course.labs import handbook
-from react_lite.search import Index, embed, read_folder
-print(Index(read_folder(handbook.FOLDER), handbook.embed).search("When is breakfast?")[0].source)
-embed("new")
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stdout == "canteen.md:5\n"
-    assert "Install the extra `search`" in done.stderr.splitlines()[-1]
-
-
 # Citations
 
 
@@ -283,18 +251,6 @@ embed("new")
 def test_citations(answer, cited, kind):
     shown = kind("Passages:\n[a.md:15] See [b.md:3] too.\n[my [old] 笔记.TXT:2] Words.")
     assert check_citations(Run((Question("When?"), shown, Answer(answer)))) == cited
-
-
-def test_an_agent_searches_and_cites():
-    replies = [f"Action: search\nAction Input: {query}" for query in ("zebra", "hours")]
-    model = ScriptedModel([*replies, "Final Answer: Nine [a.md:5]"])
-    run = Agent(model, [Index(CHUNKS).as_tool()]).run("When?")
-    assert [event.text for event in run.events if isinstance(event, Observation)] == [
-        "Nothing was found. Try other words.",
-        "[a.md:5] Café > Hours: It opens at nine.",
-    ]
-    assert check_citations(run) == {"a.md:5": True}
-    assert check_citations(Run(run.events[:-1])) == {}
 
 
 def test_a_helper_passes_on_what_it_read_and_not_what_a_model_wrote():

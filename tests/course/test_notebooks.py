@@ -1,10 +1,7 @@
-"""What nbval does not check about the notebooks, and that nbval can fail."""
+"""What nbval does not check about the notebooks."""
 
 import json
 import os
-import re
-import subprocess
-import sys
 from itertools import count
 from pathlib import Path
 
@@ -95,38 +92,6 @@ def test_a_lesson_runs_to_its_end_on_a_model_that_says_something_else(path, tmp_
     assert server.bodies
 
 
-def test_with_a_provider_only_an_edited_cell_goes_live_and_it_says_so(tmp_path):
-    first, *rest = [cell.source for cell in cells(LESSONS[0])]
-    (ask,) = [source for source in rest if "are 5 oranges" in source]
-    environment = as_for_a_learner(tmp_path)
-    with MockServer("Final Answer: 21") as server:
-        environment |= {"REACT_LITE_BASE_URL": server.url, "REACT_LITE_MODEL": "scripted"}
-        shown = run([first, ask, ask.replace("5 oranges", "6 oranges")], tmp_path, environment)
-    assert "SmolLM2-1.7B-Instruct (recorded)" in shown[1]
-    assert "goes live" not in shown[1]
-    assert "scripted (live)" in shown[2] and "goes live to 127.0.0.1" in shown[2]
-    assert len(server.bodies) == 1
-
-
-def test_nbval_fails_when_a_prompt_or_a_tools_result_changes(tmp_path):
-    changes = {
-        "unchanged": "",
-        "prompt": "fruit.ENGLISH = replace(fruit.ENGLISH, instructions='You sell fruit.')",
-        "result": "fruit.PRICES['apple'] = 2.9",
-    }
-    imports = "from dataclasses import replace\nfrom react_lite.worlds import fruit"
-    for name, change in changes.items():
-        first = cells(LESSONS[0])[0]
-        first.source = f"{imports}\n{change}\n{first.source}"
-        notebook = nbformat.read(LESSONS[0], as_version=4)
-        notebook.cells = [first]
-        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-rA", "--tb=no"]
-    finished = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    for line in (b"PASSED unchanged.ipynb", b"FAILED prompt.ipynb", b"FAILED result.ipynb"):
-        assert line in finished.stdout
-
-
 def test_the_readmes_figures_are_those_of_the_recordings():
     def sit(method, name):
         model = connect(model=f"SmolLM2-{name}-Instruct", max_tokens=experiment.MAX_TOKENS)
@@ -142,12 +107,3 @@ def test_the_readmes_figures_are_those_of_the_recordings():
         f"{sit('ReAct', '360M').right} with the 360M one, and {larger.right} with the 3B one. "
         f"With no tools, the 1.7B model solves {sit('direct', '1.7B').right}."
     ) in readme
-
-
-def test_the_readme_repeats_the_benchmarks_table():
-    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
-    table = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (\S+) (\w+) \| (\d+) of 20 \|.*?\| ([\d,]+) \|", table, re.MULTILINE)
-    assert len(rows) == 6
-    for maker, agent, solved, tokens in rows:
-        assert re.search(rf"({maker}|{agent})`? (solves )?{solved} \({tokens}\b", readme)

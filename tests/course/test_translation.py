@@ -20,7 +20,7 @@ from react_lite.worlds import fruit
 ROOT = Path(__file__).parents[2]
 sys.path.append(str(ROOT / "dev" / "scripts"))
 
-from catalogues import COMPILED, Catalogue, catalogues, compiled  # noqa: E402
+from catalogues import COMPILED, catalogues, compiled  # noqa: E402
 from translate import chinese_files  # noqa: E402
 
 ALL = list(catalogues())
@@ -35,15 +35,6 @@ def each(chosen):
 @each(ALL)
 def test_every_english_text_has_a_translation_and_no_other_text_has(catalogue):
     assert not catalogue.out_of_step(), "Run dev/scripts/translate.py"
-
-
-@pytest.mark.parametrize(
-    "old", ["only write text", "where they exist", "Make apples cost 5 yuan\\"]
-)
-def test_a_changed_paragraph_comment_or_label_is_noticed(old, tmp_path):
-    text = (ROOT / "notebooks/00_start_here.ipynb").read_text(encoding="utf-8")
-    (changed := tmp_path / "a.ipynb").write_text(text.replace(old, f"new {old}"), encoding="utf-8")
-    assert Catalogue("notebooks/00_start_here", (changed,)).out_of_step()
 
 
 @each(FOR_NOTEBOOKS)

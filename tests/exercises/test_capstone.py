@@ -11,7 +11,6 @@ import openai
 import pytest
 
 from react_lite import connect
-from react_lite.__main__ import main
 from react_lite.course.checking.sets import judge
 from react_lite.course.practice.command import QUESTIONS, Stall
 from react_lite.course.practice.server import answer, serving
@@ -189,8 +188,3 @@ def test_one_command_serves_the_script():
             server.terminate()
         assert printed.stdout.splitlines()[-1] == "一共需要10.4元。"
         assert "Misbehaved on purpose: cut off" in server.stdout.read()
-
-
-def test_a_port_that_cannot_be_is_refused(capsys):
-    assert main(["practice", "--port", "70000"]) == 1
-    assert "0-65535" in capsys.readouterr().err

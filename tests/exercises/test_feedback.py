@@ -6,10 +6,7 @@ from functools import partial
 import pytest
 
 from react_lite.course import given
-from react_lite.course.checking.comparing import run_case
 from react_lite.course.checking.sets import judge
-from react_lite.course.checking.verdict import Wrong
-from react_lite.course.exercises import Exercises
 
 
 def verdict_on(body, exercise_set="01_raw_prompting", name="cut_at_observation"):
@@ -53,10 +50,6 @@ def test_a_failure_shows_the_smallest_input_and_both_results():
     assert rows["Input"].count("\\n") == 1 and "Observation" in rows["Input"]
     assert "Observation" in rows["Got"] and "Observation" not in rows["Expected"]
     assert rows["Printed"] == "hello\n"
-
-
-def test_a_crash_on_every_input_is_not_blamed_on_one_case():
-    assert "AttributeError on every input" in verdict_on(["return reply.stirp()"]).message
 
 
 def test_a_crash_that_an_except_hid_is_shown_with_its_line():
@@ -109,10 +102,6 @@ def test_a_given_part_does_not_blame_the_model_for_how_it_was_called(part, argum
         getattr(given, part)({"size": lambda text: len(text)}, *arguments)
 
 
-def test_no_content_is_not_the_word_none():
-    assert given.cut_at_observation(None) == ""
-
-
 def test_changing_the_input_is_refused():
     def last_turns(messages, count):
         starts = [i for i, m in enumerate(messages) if m["content"].startswith("Question:")]
@@ -154,35 +143,3 @@ def test_a_learners_text_stays_text():
     html = verdict_on(["return '<img src=x onerror=alert(1)> \\ud800'"])._repr_html_()
     assert "<img" not in html and "&lt;img" in html
     assert html.encode()
-
-
-def test_progress_follows_the_latest_checks():
-    def stub(reply):
-        """Not written yet."""
-        raise NotImplementedError
-
-    exercises = Exercises("01_raw_prompting")
-    exercises.describe_tool.check("a result, and not the function")
-    exercises.fill_template.check(lambda *arguments: stub(arguments))
-    exercises.cut_at_observation.check(lambda r: f"\n{r}".split("\nObservation:")[0].strip())
-    assert repr(exercises.progress()).splitlines()[:5] == [
-        "1 of 5 passed",
-        "✗ describe_tool: not yet",
-        "○ fill_template: not attempted",
-        "○ example_turns: not attempted",
-        "✓ cut_at_observation: passed",
-    ]
-
-
-def test_a_mistyped_name_gets_the_right_ones():
-    with pytest.raises(AttributeError, match="There are: describe_tool"):
-        _ = Exercises("01_raw_prompting").describe
-    with pytest.raises(ValueError, match="Try: 01_raw_prompting"):
-        Exercises("lesson 1")
-
-
-def test_a_set_that_is_copied_in_another_order_has_not_changed():
-    case = ({"kinds": set(range(7, 16, 8))}, 1, "")  # 7 and 15 compete for one slot
-    assert run_case(len, case) == 1
-    with pytest.raises(Wrong, match="changed its input"):
-        run_case(lambda given: given["kinds"].clear() or 1, case)

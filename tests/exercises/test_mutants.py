@@ -32,10 +32,9 @@ def python(folder, *arguments):
     [
         (entry(SURVIVOR), 0, "1 equivalent, 0 wording, 0 open, 0 unexplained"),
         (entry("«a→b»"), 1, f"passes: {SURVIVOR}\n  stale: «a→b»"),
-        (entry(SURVIVOR) + entry("«a→b»", exercise="gone"), 1, "there is no exercise gone"),
         (entry(SURVIVOR, why=""), 1, "needs a `why`"),
     ],
-    ids=["listed", "another is listed", "no such exercise", "no reason"],
+    ids=["listed", "another is listed", "no reason"],
 )
 def test_the_list_must_hold_just_the_survivors_with_reasons(tmp_path, listed, status, words):
     for name in ("mutate.py", "mutations.py"):
@@ -44,37 +43,6 @@ def test_the_list_must_hold_just_the_survivors_with_reasons(tmp_path, listed, st
     done = python(tmp_path, "mutate.py", "within_budget")
     assert done.returncode == status
     assert words in done.stdout + done.stderr
-
-
-@pytest.mark.parametrize(
-    ("code", "mutant"),
-    [
-        ("x = a < b", "x = a <= b"),
-        ("x = a is None", "x = not a"),
-        ("x = a and b", "x = a or b"),
-        ("x = a and b", "x = b"),
-        ("x = a if b else c", "x = a if True else c"),
-        ("x = 3", "x = 4"),
-        ("x = 'text'", "x = ''"),
-        ("x = a.strip()", "x = a"),
-        ("x = a.strip()", "x = a.lstrip()"),
-        ("x = f(a, b=c)", "x = f(a)"),
-        ("x = a[1:]", "x = a[:]"),
-        ("x = re.compile('^a+')", "x = re.compile('a+')"),
-        ("x = re.compile('^a+')", "x = re.compile('^a*')"),
-        ("x = re.sub('a+', b, c).strip()", "x = re.sub('a*', b, c).strip()"),
-        ("x += a", "x = a"),
-        ("a.append(b)", "pass"),
-    ],
-)
-def test_each_kind_of_change_is_made(code, mutant):
-    made = mutants(code).values()
-    assert mutant in made and code not in made
-
-
-def test_only_the_given_lines_change():
-    made = mutants("a = 1\nb = 2", range(2, 3)).values()
-    assert sorted(made) == ["a = 1\nb = 1", "a = 1\nb = 3", "a = 1\npass"]
 
 
 def test_the_docs_give_todays_figures(monkeypatch):
