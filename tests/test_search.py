@@ -268,3 +268,14 @@ def test_each_of_the_labs_questions_has_one_passage_with_its_answer(index):
     for words in [*wanted, *handbook.TUNING.values(), *handbook.TWO_HOPS.values()]:
         assert sum(str(words) in chunk.text for chunk in index.chunks) == 1, words
     assert not {*handbook.TUNING.values()} & {*handbook.TWO_HOPS.values()}
+
+
+@pytest.mark.parametrize("mirror", ["", "http://127.0.0.1:9"])
+def test_an_empty_mirror_means_the_usual_address(mirror, monkeypatch):
+    def download(*_, endpoint, **__):
+        raise LookupError(endpoint)
+
+    monkeypatch.setattr(pytest.importorskip("huggingface_hub"), "hf_hub_download", download)
+    monkeypatch.setenv("HF_ENDPOINT", mirror)
+    with pytest.raises(LookupError, match=mirror or "https://"):
+        embedding._download("tokenizer.json")

@@ -143,7 +143,7 @@ def test_a_file_that_was_replaced_or_deleted_is_read_afresh(two_lines, recorder)
 SPOILT = {
     "utf-16": (1, lambda text: text.encode("utf-16")),
     "gbk": (2, lambda text: text.encode("gbk")),
-    "cut short": (2, lambda text: text.encode()[:-20]),
+    "cut short": (2, lambda text: text.encode()[:-20] + b"\n"),
     "merge conflict": (3, lambda text: text.encode() + b"<<<<<<< HEAD\n"),
     "no reply": (1, lambda text: text.replace("choices", "chances").encode()),
     "newer": (1, lambda text: text.replace('n": 1', 'n": 2').encode()),
