@@ -55,10 +55,11 @@ class Recordings:
             lines, key = self._catch_up(), request_key(request)
             self.check_model(model)
             if key not in lines:
-                rows = _whole_rows(self.path.read_bytes()) if lines else []
-                old = b"".join(row + b"\n" for row in rows)
-                write_whole(self.path, new := old + line.encode(errors="backslashreplace") + b"\n")
-                self.lines, self._size = lines | {key: json.loads(line)}, len(new)
+                if self._size and not (old := self.path.read_bytes()).endswith(b"\n"):
+                    write_whole(self.path, b"".join(row + b"\n" for row in _whole_rows(old)))
+                with self.path.open("ab") as file:
+                    file.write(line.encode(errors="backslashreplace") + b"\n")
+                    self.lines, self._size = lines | {key: json.loads(line)}, file.tell()
 
     def shared_options(self) -> Json:
         """The settings, such as temperature, that every request in the file was made with."""
