@@ -10,7 +10,9 @@ from pathlib import Path
 
 from runtime import HERE, OPTIONS, write_runtime
 
+from react_lite import connect
 from react_lite.course.copying import LANGUAGE, copy_course
+from react_lite.worlds.fruit import ENGLISH
 
 ROOT = HERE.parents[1]
 MARK = ".react-lite-site"  # says that a folder is ours to replace
@@ -50,10 +52,15 @@ def build_jupyterlite(work: Path, target: Path) -> None:
         raise ValueError(f"JupyterLite's build failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
 
 
+def add_front_page(site: Path) -> None:
+    shutil.copy(HERE / "index.html", site)
+    run = ENGLISH.agent(connect(replay_first=True)).run(ENGLISH.tasks[0].question)
+    (site / "run.html").write_text(run.to_html(), encoding="utf-8")
+
+
 def add_pages(site: Path) -> None:
     """The front page, a notice while Python starts, and JupyterLab once more, in Chinese."""
-    shutil.copy(HERE / "index.html", site)
-    shutil.copy(ROOT / "docs" / "images" / "stepper.gif", site)
+    add_front_page(site)
     lab = site / "course" / "lab"
     shutil.copy(HERE / "starting.js", lab)
     page = (lab / "index.html").read_text(encoding="utf-8")

@@ -43,7 +43,7 @@ def answer_of(name, exercise_set="01_raw_prompting"):
 def test_one_click_leads_to_a_stepper_that_steps_and_forks_in_under_25_mb(visit):
     page = visit.page
     page.goto(visit.address)
-    expect(page.get_by_role("img")).to_be_in_viewport(ratio=1)
+    expect(page.locator("iframe")).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name="Start in English").click()
     first_words = page.get_by_role("paragraph").filter(has_text="can only write text")
     expect(first_words).to_be_visible()
