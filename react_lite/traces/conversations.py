@@ -8,10 +8,9 @@ from typing import Any, cast
 from ..events import Answer, Event, Observation, Reply
 from ..run import Run
 from ..transcripts import Numbered, Result, events_of, questions_in
+from .formats import ACCEPTED
 
 LOST = Observation("[The trace holds no result for this call.]", error=True)
-# What pydantic-ai and LangChain tell a model that has given its typed answer as a call.
-ACCEPTED = ("Final result processed.", "Returning structured response:")
 
 
 def runs_of(messages: Iterable[Numbered]) -> list[Run]:

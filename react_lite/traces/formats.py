@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..events import Answer, Correction, Note, Observation, Question, Reply, ToolCall, Usage
+from ..models.base import Json
 from ..transcripts import MEDIA, THINKING, Numbered, Result, Said, as_text, fault, said_in
-
-Json = dict[str, Any]
 
 TEXT = re.compile(r"(\w+_)?text(-content)?|refusal")
 CALL = re.compile(r".*(tool_use|[-_]call)")
 RESULT = re.compile(r".*(tool[-_](result|return)|call_(output|response))|retry-(prompt|feedback)")
 INSTRUCTIONS = re.compile(r"system-prompt|instruction.*|.*-delta|cache-point|mcp_list_tools")
 FAILED = ("error", "failed", "retried", "denied", "interrupted", "skipped")
+# What pydantic-ai and LangChain tell a model that has given its typed answer as a call.
+ACCEPTED = ("Final result processed.", "Returning structured response:")
 # In a span, only its wording tells pydantic-ai's request to try again from a question.
 RETRY = re.compile(r"</pyai:(validation_errors|retry_feedback)>\Z|Fix the errors and try again\.\Z")
 CODE_BLOCK = re.compile(r"(?s)<code>.*?(</code>|\Z)|```(py|python)\n.*?(```|\Z)|\AThought:")
@@ -100,13 +101,14 @@ def _smolagents(step: Json) -> Iterator[Said]:
         if answer:
             yield from (counts(step["token_usage"], {}), Answer(text_of(answer)))
         return
-    text, calls = text_of(message.get("content") or ""), list(_calls_of(step))
+    made = message.get("tool_calls") or step.get("tool_calls") or []  # a failed step forgets them
+    calls = [_call_in(call, "code" if code else "input") for call in made]
     if step.get("is_final_answer") and not code:
-        given = message["tool_calls"][-1]["function"]["arguments"]
+        given = made[-1]["function"]["arguments"]
         answer, calls = given.get("answer", given) if isinstance(given, dict) else given, []
     elif step.get("is_final_answer") and ONLY_AN_ANSWER.fullmatch(code or ""):
         calls = []
-    raw = message.get("raw")
+    raw, text = message.get("raw"), text_of(message.get("content") or "")
     yield counts(step.get("token_usage"), raw if isinstance(raw, dict) else {})
     yield Reply(CODE_BLOCK.sub("", text) if code else text, tuple(calls))
     outcome = "\n".join(filter(None, [step.get("observations"), error]))
@@ -121,38 +123,34 @@ def _smolagents(step: Json) -> Iterator[Said]:
         yield Answer(as_text(answer))
 
 
-def _calls_of(step: Json) -> Iterator[ToolCall]:
-    """A step forgets its calls when one fails, but the model's message still has them."""
-    for call in step["model_output_message"].get("tool_calls") or step.get("tool_calls") or ():
-        given = call["function"]["arguments"] or {}
-        name = "code" if step.get("code_action") else "input"
-        arguments = as_text(given if isinstance(given, dict) else {name: given})
-        yield ToolCall(call["function"]["name"], arguments, call["id"])
+def _call_in(call: Json, field: str) -> ToolCall:
+    given = call["function"]["arguments"] or {}
+    arguments = as_text(given if isinstance(given, dict) else {field: given})
+    return ToolCall(call["function"]["name"], arguments, call["id"])
 
 
 def first(holder: Json, *names: str) -> Any:
     return next((holder[name] for name in names if holder.get(name) is not None), None)
 
 
-def said_by(role: str, content: Any) -> Iterator[Said]:
+def said_by(role: str, content: Any) -> list[Said]:
     """A message's parts. Every format has the same few kinds, under names of its own."""
-    words = []
-    for piece in _pieces(content):
-        if isinstance(piece, str) and role != "assistant":
-            words.append(piece)
-        else:
-            yield Reply(piece) if isinstance(piece, str) else piece
-    if words:
-        yield (Correction if RETRY.search(words[-1]) else Question)("\n".join(words))
+    pieces = list(_pieces(content))
+    if role == "assistant":
+        return [Reply(it) if isinstance(it, str) else it for it in pieces]
+    words = "\n".join(it for it in pieces if isinstance(it, str))
+    results = [it.observation.text for it in pieces if isinstance(it, Result)]
+    is_mid_run = results and not any(text.startswith(ACCEPTED) for text in results)
+    kind = Correction if RETRY.search(words) else Note if is_mid_run else Question
+    return [*(it for it in pieces if not isinstance(it, str)), *([kind(words)] if words else [])]
 
 
 def _pieces(part: Any) -> Iterator[str | Said]:
-    kind = _kind(part)
     if isinstance(part, list):
         yield from (piece for each in part for piece in _pieces(each))
-    elif _is_words(part):
-        yield _words(part)
-    elif kind in THINKING:
+    elif (words := _words(part)) is not None:
+        yield words
+    elif (kind := _kind(part)) in THINKING:
         texts = [part.get(name) for name in ("thinking", "reasoning", "summary", "content", "text")]
         text = "\n".join(map(text_of, filter(None, texts)))
         yield Reply(reasoning={"reasoning_content": text} if text else {})
@@ -172,17 +170,15 @@ def _kind(part: Any) -> str:
 
 def text_of(content: Any) -> str:
     """Parts as their words, with a picture by its kind. Any other value is JSON."""
-    is_parts = isinstance(content, list) and content and all(map(_is_words, content))
-    return "\n".join(map(_words, content)) if is_parts else as_text(content)
+    words = list(map(_words, content)) if isinstance(content, list) else []
+    return "\n".join(filter(None, words)) if words and None not in words else as_text(content)
 
 
-def _is_words(part: Any) -> bool:
-    return isinstance(part, str) or any(it.fullmatch(_kind(part)) for it in (TEXT, MEDIA))
-
-
-def _words(part: Any) -> str:
-    if isinstance(part, str) or MEDIA.fullmatch(_kind(part)):
-        return part if isinstance(part, str) else f"[{_kind(part)}]"
+def _words(part: Any) -> str | None:
+    if isinstance(part, str):
+        return part
+    if not TEXT.fullmatch(kind := _kind(part)):
+        return f"[{kind}]" if MEDIA.fullmatch(kind) else None
     if (text := first(part, "text", "content", "refusal")) is None:
         raise ValueError("A text was not recorded. Turn on the capture of message content")
     return as_text(text)
@@ -203,9 +199,9 @@ def _call(kind: str, part: Json) -> Iterator[Said]:
 def _result(kind: str, part: Json) -> Result | Correction:
     value = first(part, "content", "output", "result", "response", "status")
     read = as_text if kind in ("tool-return", "tool_call_response") else text_of  # data, or parts
-    text, is_retry = "" if value is None else read(value), kind.startswith("retry")
-    if is_retry and not part.get("tool_name"):  # it was the answer that would not do
+    text = "[file]" if _kind(value) in ("binary", "blob") else "" if value is None else read(value)
+    if "retry" in kind and not part.get("tool_name"):  # the answer would not do
         return Correction(text)
     id = first(part, "call_id", "tool_call_id", "tool_use_id", "toolCallId", "id")
     failed = first(part, "is_error", "error") or first(part, "status", "outcome") in FAILED
-    return Result(str(id or ""), Observation(text, error=bool(is_retry or failed)))
+    return Result(str(id or ""), Observation(text, error=bool(failed or "retry" in kind)))

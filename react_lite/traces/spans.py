@@ -7,10 +7,11 @@ from itertools import takewhile
 from typing import Any
 
 from ..events import Note, Observation, Question, Reply
+from ..models.base import Json
 from ..run import Run
 from ..transcripts import Result, Said, as_text
 from .conversations import runs_of
-from .formats import Json, counts, first, said
+from .formats import counts, first, said
 
 AGENT, TOOL = "invoke_agent", "execute_tool"
 REQUESTS = ("chat", "generate_content", "text_completion")

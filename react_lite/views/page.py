@@ -23,12 +23,10 @@ button { font: inherit; color: inherit; padding: 7px 16px; border: 0; border-rad
 section { display: flow-root; padding: 0 6px; border-radius: 6px } [hidden] { display: none }
 .now { box-shadow: 0 0 0 2px #3b82dc80 }</style>"""
 SCRIPT = """const events = document.querySelectorAll("main > section"), last = events.length - 1;
-let now = last;
+let now;
 function go(to) {
-  events[now].className = "";
   now = Math.max(0, Math.min(to, last));
-  events.forEach((event, index) => event.hidden = index > now);
-  events[now].className = "now";
+  events.forEach((it, at) => { it.hidden = at > now; it.className = at == now ? "now" : ""; });
   place.value = `${now + 1} / ${last + 1}`;
   back.ariaDisabled = now == 0;
   next.ariaDisabled = all.ariaDisabled = now == last;

@@ -81,6 +81,20 @@ def test_an_agent_carries_on_from_calls_that_have_no_result_yet(dialect, reply):
     assert run.events == (*BOTH_TIDES, Answer("At 06:40."))
 
 
+@pytest.mark.parametrize("text", ["<think>Two.</think>", "<think>Two", "Observation: none yet"])
+def test_every_waiting_call_runs_whatever_the_words_beside_it(text):
+    run = Run.from_messages([USER, calls(CADIZ, BREST, text=text)])
+    run = Agent(ScriptedModel(["At 06:40."]), [tide], dialect="native").run(run)
+    assert run.events[-5:-1] == BOTH_TIDES[2:]
+
+
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
+def test_thinking_goes_back_to_the_model_with_its_call(field):
+    run = Run.from_messages([USER, calls(CADIZ) | {field: "Hm."}, result("a", "06:40")])
+    request = Agent(ScriptedModel([]), [tide], dialect="native").request(run)
+    assert request["messages"][-2][field] == "Hm."
+
+
 @pytest.mark.parametrize(
     ("messages", "why"),
     [
@@ -93,6 +107,7 @@ def test_an_agent_carries_on_from_calls_that_have_no_result_yet(dialect, reply):
         ([USER, calls({"id": "a"})], "Message 2 .* not in OpenAI's format"),
         ([{"role": "user", "content": 7}], "Message 1 .* not in OpenAI's format"),
         ([USER, {"role": "assistant", "content": [{"type": "tool_use"}]}], "Message 2"),
+        ([USER, {"role": "assistant", "content": [{"type": "any-new-call"}]}], "Message 2"),
         ([USER, {"role": "assistant", "function_call": {"name": "a"}}], "Message 2"),
         ([{"role": "system", "content": "Be brief."}], "no question"),
         ({"messages": [USER]}, "list of messages"),
