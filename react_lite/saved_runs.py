@@ -25,10 +25,7 @@ def from_json(text: str | bytes, make_run: type["Run"], name: object = "This tex
     try:
         data = json.loads(text)
         if data["version"] not in range(1, VERSION + 1):
-            raise ValueError(
-                f"it has format version {data['version']!r}, and this react_lite reads up to "
-                f"version {VERSION}. Upgrade react_lite"
-            )
+            raise ValueError(f"it has format version {data['version']!r}. Upgrade react_lite")
         return _run_from_json(data, make_run)
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))

@@ -22,9 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", metavar="QUESTION", help="best put in quotes")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--list", action="store_true", help="print the recorded questions")
-    output.add_argument(
-        "--json", action="store_true", help="print one object: answer, status and events"
-    )
+    output.add_argument("--json", action="store_true", help="print the answer, status and events")
     options.add_arguments(parser)
 
 
@@ -69,11 +67,9 @@ def ask_for_json(args: argparse.Namespace) -> Run:
             agent.run(question)
     finally:
         run = agent.last_run if agent else Run(())
-        result = {
-            "answer": run.answer,
-            "status": "error" if run.status == "running" else run.status,
-            "events": [event_to_json(event) for event in run.events],
-        }
+        status = "error" if run.status == "running" else run.status
+        events = [event_to_json(event) for event in run.events]
+        result = {"answer": run.answer, "status": status, "events": events}
         print(json.dumps(result), flush=True)  # all ASCII, so no pipe or shell can garble it
     show_source(run)
     return run

@@ -19,19 +19,11 @@ DEFAULT_WORLD = "fruit"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    agent = parser.add_argument_group("the agent")
-    agent.add_argument(
-        "--world", metavar="NAME", help=f"{', '.join(WORLDS)} (default: {DEFAULT_WORLD})"
-    )
-    agent.add_argument(
-        "--tools", metavar="FILE.py", type=Path, help="your own functions, in place of a world"
-    )
-    agent.add_argument(
-        "--dialect", metavar="NAME", help=f"{', '.join(DIALECTS)} (default: the world's own)"
-    )
-    agent.add_argument(
-        "--max-steps", metavar="N", type=int, default=10, help="replies to allow (default: 10)"
-    )
+    add = parser.add_argument_group("the agent").add_argument
+    add("--world", metavar="NAME", help=f"{', '.join(WORLDS)} (default: {DEFAULT_WORLD})")
+    add("--tools", metavar="FILE.py", type=Path, help="your own functions, in place of a world")
+    add("--dialect", metavar="NAME", help=f"{', '.join(DIALECTS)} (default: the world's own)")
+    add("--max-steps", metavar="N", type=int, default=10, help="replies to allow (default: 10)")
     model = parser.add_argument_group("the model (default: your settings, or else the recordings)")
     model.add_argument("--provider", metavar="NAME", help=", ".join([*PROVIDERS, "local"]))
     model.add_argument("--model", metavar="NAME", help="the model's name")

@@ -31,10 +31,8 @@ def console(stderr: bool = False) -> Console:
 
 def say(*parts: str | tuple[str, str], stderr: bool = False) -> None:
     """Print one line. Each part is some text, or some text and its style."""
-    line = Text()
-    for part in parts:
-        text, style = (part, "") if isinstance(part, str) else part
-        line.append(inert(text), style)
+    styled = ((part, "") if isinstance(part, str) else part for part in parts)
+    line = Text.assemble(*((inert(text), style) for text, style in styled))
     console(stderr).print(line, soft_wrap=True)
 
 

@@ -12,7 +12,6 @@ from ..run import Run
 from .screen import console, remark, say
 
 COLOURS = {
-    "Question": "default",
     "Thought": "cyan",
     "Action": "magenta",
     "Observation": "blue",
@@ -28,7 +27,7 @@ def show_run(agent: Agent, question: str, *, live: bool, echo_question: bool = T
     screen = console()
     preview = Preview() if live and screen.is_interactive and screen.color_system else None
     try:
-        for event in agent.steps(question, on_token=preview.add if preview else None):
+        for event in agent.steps(question, on_token=preview.tail.extend if preview else None):
             if preview:
                 preview.wipe()
             if echo_question or not isinstance(event, Question):
@@ -67,9 +66,6 @@ class Preview:
     def open(self) -> None:
         self.live = Live(console=console(), get_renderable=self.draw, transient=True)
         self.live.start(refresh=True)
-
-    def add(self, token: str) -> None:
-        self.tail.extend(token)
 
     def draw(self) -> Text:
         return Text(inert("".join(self.tail)) + "...", "dim")

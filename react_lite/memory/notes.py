@@ -91,11 +91,8 @@ class Notes:
 
     def _follow_edits(self) -> None:
         """Any SQLite client may edit `notes`, and none of them keeps our index up to date."""
-        if (writes := self._db.execute("PRAGMA data_version").fetchone()) != self._indexed_at:
-            self._update_index()
-            self._indexed_at = writes
-
-    def _update_index(self) -> None:
+        if (writes := self._db.execute("PRAGMA data_version").fetchone()) == self._indexed_at:
+            return
         # The index is read first, so a note that another process adds just now is not taken out.
         held = set(self._db.execute("SELECT rowid, terms FROM search"))
         notes = self._db.execute("SELECT id, CAST(text AS TEXT) FROM notes WHERE text NOT NULL")
@@ -105,3 +102,4 @@ class Notes:
                 self._db.execute("DELETE FROM search WHERE rowid = ?", (number,))
             for row in sorted(wanted - held):
                 self._db.execute("REPLACE INTO search (rowid, terms) VALUES (?, ?)", row)
+        self._indexed_at = writes

@@ -40,13 +40,11 @@ class RecordedVectors:
         missing = tr("No vector is recorded for {text!r}, and a near match is never used.")
         missing = missing.format(text=text[:200])
         if not embedding.is_installed():
-            raise RecordingMiss(
-                missing, [embedding.how_to_install(), tr("Search by keywords only.")]
-            )
+            ways = [embedding.how_to_install(), tr("Search by keywords only.")]
+            raise RecordingMiss(missing, ways)
         if is_offline() and not self.record:
-            raise RecordingMiss(
-                missing, [tr("Unset REACT_LITE_OFFLINE, to use the extra `search`.")]
-            )
+            ways = [tr("Unset REACT_LITE_OFFLINE, to use the extra `search`.")]
+            raise RecordingMiss(missing, ways)
         vector = embedding.embed(text)
         if self.record:
             packed = base64.b64encode(array("b", vector)).decode()

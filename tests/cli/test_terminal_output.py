@@ -63,7 +63,7 @@ def test_control_characters_from_a_model_or_a_tool_are_spelt_out(cli):
 def test_control_characters_stay_out_of_errors_and_the_preview(cli):
     assert "\x1b" not in ask(cli, refuses(400, CONTROLS)).err
     preview = Preview()
-    preview.add(CONTROLS)
+    preview.tail.extend(CONTROLS)
     assert preview.draw().plain == SPELT_OUT + "..."
 
 
