@@ -14,6 +14,7 @@ from react_lite.models import ScriptedModel
 
 pytest.importorskip("mcp", reason="python course.py extras installs the MCP SDK")
 SERVER = Path(__file__).parent / "mcp_servers" / "awkward.py"
+NO_RESULT = "The server gave no result, and may have acted"
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +43,7 @@ def test_every_page_of_tools_is_read(tools):
         ("picture", "{}", Observation("A cat:\n[image left out: image/png, 3 bytes]")),
         ("data", "{}", Observation('{"苹果": 2.8}')),
         ("fail", "{}", Observation("没有榴莲", error=True)),
-        ("refuse", "{}", Observation("The server gave no result: Not today.", error=True)),
+        ("refuse", "{}", Observation(f"{NO_RESULT}: Not today.", error=True)),
     ],
 )
 def test_whatever_a_tool_gives_becomes_an_observation(tools, name, arguments, expected):

@@ -80,9 +80,8 @@ class McpTools:
             try:
                 self._add(listing)
             except Exception as error:  # a server can list anything
-                warnings.warn(
-                    f"The MCP tool {listing.get('name')!r} is left out: {error!r}", stacklevel=2
-                )
+                why = f"The MCP tool {listing.get('name')!r} is left out: {error!r}"
+                warnings.warn(why, stacklevel=2)
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())
@@ -121,7 +120,7 @@ class McpTools:
         try:
             result = self._portal.call(self._client.call_tool, name, arguments)
         except MCPError as error:  # also when it has died, or takes too long
-            raise ToolError(f"The server gave no result: {error}") from None
+            raise ToolError(f"The server gave no result, and may have acted: {error}") from None
         if result.is_error:
             raise ToolError(_text_of(result) or f"{name} failed, and did not say why.")
         return _text_of(result)

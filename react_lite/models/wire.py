@@ -28,7 +28,7 @@ def tidy(completion: Json) -> Reply:
     return Reply(
         said(message),
         tuple(map(_tidy_call, message.get("tool_calls") or ())),
-        finish_reason="length" if reason == "repetition" else reason,  # vLLM cut it short
+        finish_reason="length" if re.search("length|max_tokens|repetition", reason) else reason,
         reasoning={n: text_of(message[n]) for n in REASONING if isinstance(message.get(n), str)},
         usage=Usage(int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)),
         model=printable(text_of(completion.get("model"))),

@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from io import BufferedIOBase
 from itertools import islice
 from typing import Any
 
@@ -21,6 +22,7 @@ def as_data(value: Any) -> Any:
     """The value as lists, dicts, numbers and text."""
     if type(value) is str:
         return value
+    value = value.read() if isinstance(value, BufferedIOBase) else value
     if isinstance(value, bytes | bytearray):
         is_text = (text := value.decode(errors="ignore")).encode() == value and "\0" not in text
         return text if is_text else f"[binary data left out: {len(value)} bytes]"
@@ -39,9 +41,21 @@ def as_data(value: Any) -> Any:
         keys = (str(key) if isinstance(key, list | dict) else key for key in map(as_data, value))
         return dict(zip(keys, map(as_data, value.values()), strict=True))
     try:
-        return to_jsonable_python(value, fallback=lambda other: as_data(_opened(other)))
+        data = to_jsonable_python(value, fallback=lambda other: as_data(_opened(other)))
     except UnicodeError:  # a pydantic model that holds binary data
-        return as_data(value.model_dump())
+        data = as_data(value.model_dump())
+    return _with_names(data, value)
+
+
+def _with_names(data: Any, value: Any) -> Any:
+    """Pydantic writes a named tuple as a list, so its names are put back."""
+    if isinstance(data, dict):
+        parts = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+        return {key: _with_names(item, parts.get(key)) for key, item in data.items()}
+    if isinstance(data, list) and isinstance(value, list | tuple) and len(data) == len(value):
+        names, data = getattr(value, "_fields", ()), list(map(_with_names, data, value))
+        return dict(zip(names, data, strict=True)) if names else data
+    return data
 
 
 async def collect(pending: Any) -> Any:

@@ -196,7 +196,7 @@ def test_an_approve_that_is_an_empty_collection_is_asked(drive, who_refuses):
     assert "refused" in run.events[2].run.events[2].text
 
 
-def test_cancelling_ends_an_async_tool():
+def test_cancelling_ends_an_async_tool_and_is_no_crash(caplog):
     async def main():
         began, ended = asyncio.Event(), asyncio.Event()
 
@@ -213,7 +213,7 @@ def test_cancelling_ends_an_async_tool():
         task.cancel()
         with pytest.raises(asyncio.CancelledError):
             await task
-        assert ended.is_set()
+        assert ended.is_set() and not caplog.records
         assert "may have acted" in agent.last_run.events[-1].text
 
     asyncio.run(main())

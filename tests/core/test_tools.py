@@ -2,6 +2,7 @@
 
 import asyncio
 import enum
+import io
 import sqlite3
 import sys
 from collections import namedtuple
@@ -244,6 +245,14 @@ def test_other_keywords_have_their_type_and_cannot_change_what_partial_fixed():
     assert "whole number" in use(times, price=3, count=2, more="many").text
 
 
+Seats = namedtuple("Seats", "booked free")
+
+
+class Train(BaseModel):
+    cars: list[Seats]
+    code: str = Field(exclude=True)
+
+
 def a_row():
     database = sqlite3.connect(":memory:")
     database.row_factory = sqlite3.Row
@@ -262,7 +271,9 @@ def a_row():
         (Order("pen"), '{"item": "pen", "quantity": 1}'),
         ({"rows": map(str, range(2))}, '{"rows": ["0", "1"]}'),
         ({"a": 1}.items(), '[["a", 1]]'),
-        ([namedtuple("Seats", "booked free")(12, 30)], '[{"booked": 12, "free": 30}]'),
+        ([Seats(12, 30)], '[{"booked": 12, "free": 30}]'),
+        (Train(cars=[Seats(1, 2)], code="x"), '{"cars": [{"booked": 1, "free": 2}]}'),
+        (io.BytesIO("潮\n汐".encode()), "潮\n汐"),
         (a_row(), '{"berth": 4}'),
         ("潮汐".encode(), "潮汐"),
         (Scan(data=b"\xff\xfe"), '{"data": "[binary data left out: 2 bytes]"}'),

@@ -134,7 +134,7 @@ def test_a_call_that_was_cut_off_never_runs(play, shop, arguments, reason):
     assert "cut off" in results(sent[1])[1]
 
 
-@pytest.mark.parametrize("reason", ["length", "repetition"])
+@pytest.mark.parametrize("reason", ["length", "model_length", "max_tokens", "repetition"])
 @pytest.mark.parametrize("dialect", ["react", "native"])
 def test_an_answer_that_was_cut_off_is_not_the_answer(play, dialect, reason):
     run, _ = play(says("Final Answer: 10", finish_reason=reason), dialect=dialect, max_steps=1)

@@ -71,7 +71,9 @@ def test_a_stream_of_nonsense_is_a_server_error(model, choices):
     assert failure(model(streams({"choices": choices})), on_token=len).kind == "server"
 
 
-@pytest.mark.parametrize("reason", ["insufficient_system_resource", "abort"])
+@pytest.mark.parametrize(
+    "reason", ["insufficient_system_resource", "abort", "network_error", "sensitive"]
+)
 def test_a_reply_that_the_server_broke_off_is_an_error(model, on_token, reason):
     error = failure(model(says("Final Answer: 1", finish_reason=reason)), on_token=on_token)
     assert reason in str(error)
