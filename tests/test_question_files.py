@@ -104,6 +104,10 @@ def test_rows_that_were_read_elsewhere_are_not_misread():
         ("CHF 12.00", "12 francs", "13"),
         ("7.5%", "0.075", "0.75"),
         ("7.5%", "7.5 percent", "75%"),
+        ("8.00元", "8 yuan", "80 yuan"),
+        ("4 Mar 2026", "It is on 2026-03-04.", "It is on 2026-04-03."),
+        ("Wednesday, March 4, 2026", "是2026年3月4日。", "是2026年3月14日。"),
+        ("2026-03-04 00:00:00", "On 4 March 2026.", "On 4 March 2025."),
         ("Europe 1", "On Europe 1.", "1"),
         ("555-1234", "Ring 555-1234.", "555"),
     ],
@@ -114,10 +118,21 @@ def test_a_formatted_cell_is_read_by_its_value(opened, cell, right, wrong):
 
 
 AMOUNTS = ["($8.00)", "8.00-", " $-   ", "2\u202f400", "2'400.50", "9,90 €", "4.2E+15", "1 1/2"]
-DATES = ["12/1/2025", "1.12.2025", "2025/12/1", "1-Dec", "Dec-25", "2:05 PM", "14:05:00"]
+DATES = [
+    "12/1/2025",
+    "1.12.2025",
+    "2025/12/1",
+    "1-Dec",
+    "Dec-25",
+    "01.12.25",
+    "2:05 PM",
+    "14:05:00",
+]
 
 
-@pytest.mark.parametrize("cell", [*AMOUNTS, *DATES, "FALSE", "#DIV/0!", "#N/A", "#NAME?", "#####"])
+@pytest.mark.parametrize(
+    "cell", [*AMOUNTS, *DATES, "FALSE", "#DIV/0!", "#N/A", "#NAME?", "#####", "Err:502"]
+)
 def test_a_cell_that_a_spreadsheet_rewrote_is_refused_with_its_line(opened, cell):
     with pytest.raises(ValueError, match="Line 4 expects"):
         read(opened(f'{HEAD}{ROWS}What?,"{cell}"'))

@@ -5,6 +5,8 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
 from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any
@@ -12,14 +14,15 @@ from typing import Any
 from .scoring import MONEY, AnyOf, Expected, check_expected
 
 Questions = Mapping[str, Expected] | Iterable[Any] | str | os.PathLike[str]
-CURRENCY = re.compile(rf"(?ix) (?<![a-z]) (?: {MONEY} ) (?![a-z]) \s* (?= [-(\d] | $ )")
+CURRENCY = re.compile(rf"(?ix) (?<![a-z]) (?: {MONEY} | 元 ) (?![a-z]) \s* (?= [-(\d] | $ )")
+DATES = ("%Y年%m月%d日", "%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
 IN_DOUBT = re.compile(  # what a spreadsheet makes of a value, in ways that hide what was meant
     r"""
     \D* (?: [\d.\s]*\d,(?: \d\d? | \d{4,} ) | 0,\d+ | \d{1,3} (?: [\s'’]\d{3} )+ (?: \.\d+ )? ) \D*
   | \( [\d\s.,%]+ \) | - | [\d.,]+ (?: E\+\d+ | - )              # a debt, or a rounded number
   | [\d ]+ / [\d/ :]+ (?: [AP]M )? | \d\d? [-.] \d\d? [-.] \d{4} | \d{1,3} (?: \.\d{3} ){2,}
   | \d\d?-[A-Z][a-z]{2} (?: -\d+ )? | [A-Z][a-z]{2}-\d\d | [\d:]+ [ ][AP]M | \d+:\d\d:\d\d
-  | TRUE | FALSE | \# (?: N/A | [A-Z/0]+[!?] | \#+ )
+  | TRUE | FALSE | \# (?: N/A | [A-Z/0]+[!?] | \#+ ) | Err:\d+ | \d\d [-.] [01]\d [-.] \d\d
     """,
     re.VERBOSE,
 )
@@ -91,6 +94,10 @@ def _value(cell: str, delimiter: str, where: str) -> Expected:
             f"{where} expects {cell!r:.80}, which can be read in two ways. Format the column as "
             "Text, and write it as an answer would: -1200.5, 2026-03-14, 9:05 or yes."
         )
+    for form in DATES:
+        with suppress(ValueError):
+            day = datetime.strptime(re.sub(r"^\w+day, | 0?0:00(:00)?$", "", bare), form)
+            return AnyOf(f"{day.year}年{day.month}月{day.day}日", *map(day.strftime, DATES[1:]))
     if re.fullmatch(r"-?[\d.]*\d ?%", bare):
         return AnyOf(bare, f"{bare.rstrip(' %')}e-2")
     return bare if re.fullmatch(r"[-\d.,]+", bare) else cell

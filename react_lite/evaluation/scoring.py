@@ -52,7 +52,9 @@ ASIDE = re.compile(  # whose figures only explain the result
 )
 JOINT = re.compile(r"[,;]?\s*|( ?[^\W\d]+)?\s*([-–~+*×÷/^、]| and| to) *\W?|\w?[到至万]")
 BOUND = re.compile(r"(\b(than|over|under|least|most)|(?<![-=])[<>]|超过|[大小多少]于|至少)\W*$")
-SCALE = re.compile(r" ?((hundred|thousand|\w+illion|dozen|k)\b|[+万亿²³]|千(?![克米])|.?以[上下])")
+SCALE = re.compile(
+    r" ?((hundred|thousand|\w+illion|dozen|k|bn)\b|[+万亿²³]|千(?![克米])|百|.?以[上下])"
+)
 
 
 class AnyOf:
@@ -103,7 +105,9 @@ def is_strictly_right(answer: str, expected: Expected) -> bool:
             if not isinstance(mention.value, Decimal):
                 return _is_plain(text, mention, is_one_thing)
             if mention.start in starts:
-                return _is_result(text, mention, rival) and _is_plain(text, mention, is_one_thing)
+                scaled = rf"{re.escape(text[mention.start : mention.end])} ?[MB]\b"  # m is metres
+                is_result = _is_result(text, mention, rival) and not re.search(scaled, answer)
+                return is_result and _is_plain(text, mention, is_one_thing)
         return False
 
     return _holds(expected, answer, is_given)
