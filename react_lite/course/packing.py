@@ -16,7 +16,7 @@ FOLDER = re.compile(r"zh|(zh/)?(notebooks|examples|(exercises|docs)(/[^.][^/]*)*
 WORK = re.compile(r"(zh/)?exercises/[^/]+|.+\.(ipynb|py)|progress\.json")
 LITTER = re.compile(r"\.react-lite-.*|\.progress\.lock|\.ipynb_checkpoints|__pycache__|\.DS_Store")
 INSTALLED = ("pyvenv.cfg", "conda-meta")  # an environment has one of these
-SETTING = rb"""(API_KEY=|(?i:api_?key)\\?["']? *[=:] *\\?["'])"""  # a notebook escapes its quotes
+SETTING = rb"""(API_KEY=|Bearer |(?i:api_?key)(?:: str)?[]\\"' ]*[=:,] *\\?["'])"""
 LIKE_A_KEY = SETTING + rb"(?=[\w.-]*\d)[\w.-]{16,}|(?:\b|(?<=\\n))sk-[\w-]{20,}"
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from zipfile import ZIP_BZIP2
 
 import pytest
@@ -60,6 +61,11 @@ LAYOUTS = {
         "ai_2030_51_04_memory.ipynb": "ai_2030_51",
         "ai_2030_52_08_safety.ipynb": "ai_2030_52",
         "ml_2030_53_08_safety.ipynb": "ml_2030_53",
+    },
+    "like Canvas, but all of one name": {
+        "ai_1_51_04_memory.ipynb": "ai_1_51",
+        "ai_1_52_08_safety.ipynb": "ai_1_52",
+        "ai_2_53_08_safety.ipynb": "ai_2",
     },
     "loose": {
         "ann_08_safety.ipynb": "ann",
@@ -170,6 +176,7 @@ def test_a_zip_with_one_name_twice_is_refused(tmp_path):
 def from_windows(folder, names, encoding):
     written = {chr(65 + n) * len(each.encode(encoding)): each for n, each in enumerate(names)}
     content = zipped({f"{each}/a.ipynb": WORK for each in written})
+    content = re.sub(rb"(?s)(?<=PK\x01\x02.).", b"\0", content)  # the system that made it
     for stand_in, name in written.items():
         content = content.replace(f"{stand_in}/".encode(), f"{name}/".encode(encoding))
     return laid_out(folder, {"all.zip": content})
@@ -180,6 +187,8 @@ def from_windows(folder, names, encoding):
     [
         (["王小明", "李娜"], "gbk"),
         (["郑伟", "李玥", "陈堃"], "gbk"),  # the first is valid UTF-8 too, and two letters are rare
+        (["谢强", "卢伟"], "gbk"),  # both are valid UTF-8
+        (["José", "Zoë"], "utf-8"),  # both are valid GBK
         (["許功", "陳大文"], "cp950"),  # 許 ends in the byte of a backslash
         (["Müller", "Zoë"], "cp850"),
         (["Иван", "王小明"], "utf-8"),

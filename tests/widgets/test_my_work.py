@@ -66,9 +66,12 @@ def test_a_key_is_taken_out_of_the_work_and_what_cannot_be_searched_stays_out(mi
     monkeypatch.setenv("OTHER_TOKEN", keys[1])
     change(mine / SET, source=f'# {keys[0]} {keys[1]}\n{keys[2]}\nconnect(api_key="{keys[3]}")')
     files = {".env": f"MY_KEY={keys[0]}", "exercises/wide.txt": keys[0].encode("utf-16")}
+    forms = ['os.environ["A_API_KEY"] = "K"', 'os.getenv("A_API_KEY", "K")', '"Bearer K"']
+    files["exercises/own.py"] = "\n".join(forms).replace('K"', f'{keys[3]}"')
     files["exercises/plain.py"] = "task = 'a-task-with-quite-a-long-name-of-its-own'"
     inside, shown = packed(mine, files)
-    assert inside.keys() == {SET, "exercises/plain.py"} and "wide.txt" in shown
+    assert inside.keys() == {SET, "exercises/plain.py", "exercises/own.py"} and "wide.txt" in shown
+    assert inside["exercises/own.py"].decode() == "\n".join(forms).replace('K"', 'KEY_REMOVED"')
     assert inside["exercises/plain.py"].decode() == files["exercises/plain.py"]
     assert not any(key.encode() in inside[SET] for key in keys) and shown.count(SET) == 2
     assert json.loads(inside[SET])["cells"][1]["source"].endswith('(api_key="KEY_REMOVED")')

@@ -55,7 +55,7 @@ def _canvas(paths: list[Parts], work: Work, start: int) -> dict[Parts, tuple[int
     """The names that are Canvas's own, and do not just look so, as class_2026_1001_NAME does."""
     found = {path: each for path in paths if (each := _first(CANVAS, path, start))}
     students = {path: (path[:at], _who(match)) for path, (at, match) in found.items()}
-    is_class = len(set(students.values())) > 1
+    is_class = len({re.sub(r"_\d+$", "", who) for _, who in students.values()}) > 1
     # In an export, a number is one student's or one upload's, and a student does a set once.
     claims: dict[object, dict[Parts, object]] = defaultdict(dict)
     for path, (at, match) in found.items():

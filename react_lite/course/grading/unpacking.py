@@ -115,9 +115,12 @@ def _likely_encoding(archive: ZipFile, name: str) -> str:
     """macOS writes names in UTF-8 without saying so, and Windows in its own code page."""
     unstated = [each.orig_filename for each in archive.infolist() if not each.flag_bits & UTF8_NAME]
     raw = "/".join(unstated).encode("cp437")
-    if "\ufffd" not in raw.decode(errors="replace"):
+    odd = {page: sum(map(_is_odd, raw.decode(page, "replace"))) for page in ("utf-8", *CODE_PAGES)}
+    # A short name in GBK, such as 谢强, may happen to be UTF-8 too. Windows is system 0.
+    is_gbk = odd["utf-8"] > odd["gbk"] == 0 and archive.infolist()[0].create_system == 0
+    if "\ufffd" not in raw.decode(errors="replace") and not is_gbk:
         return "utf-8"
-    best = min(CODE_PAGES, key=lambda page: sum(map(_is_odd, raw.decode(page, "replace"))))
+    best = min(CODE_PAGES, key=odd.__getitem__)
     print(f"Names in {name!r} are read as {best}. --zip-encoding changes that.", file=sys.stderr)
     return best
 
