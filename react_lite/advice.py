@@ -35,5 +35,5 @@ def _quoted(path: str) -> str:
 def how_to_get(model: str) -> str:
     """The way to a real reply, from the model of this name on this computer."""
     chosen = tr('choose "This computer" in {form}.').format(form=FORM)
-    typed = command(f"model {model}") + "\n     (or set REACT_LITE_PROVIDER and its key)"
+    typed = command(f"model {model}") + "\n     " + tr("(or set REACT_LITE_PROVIDER and its key)")
     return tr("Get a real reply with no key: ") + (chosen if in_notebook() else typed)

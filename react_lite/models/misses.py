@@ -30,7 +30,9 @@ def explain_miss(request: Json, recordings: Recordings) -> RecordingMiss:
         listed = "".join(f"\n       {printable(question)}" for question in questions[:3])
         ways.append(tr("Ask a question that is recorded with this same prompt:") + listed)
     undo = tr("Undo the edit, and run the cells again from there.")
-    ways.append(undo if in_notebook() else "If you changed the prompt or a tool, undo the edit.")
+    ways.append(
+        undo if in_notebook() else tr("If you changed the prompt or a tool, undo the edit.")
+    )
     nearest = min(map(_as_lines, recorded), key=lambda lines: _distance(mine, lines), default=mine)
     if changes := "".join([*_changes(nearest, mine)][:8]):
         opening += "\n\n" + tr("The nearest recording (-) and your request (+):") + changes

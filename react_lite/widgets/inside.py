@@ -38,7 +38,7 @@ def _inside_an_agent(session: Session) -> str:
         return _prompt(agent, run, tr("The request")) + heading(tr("No reply yet"))
     if not run.steps:
         aside = tr("plus what memory recalls") if agent.memory is not None else ""
-        return _prompt(agent, run, tr("The request")) + heading(tr("Next sends this"), aside)
+        return _prompt(agent, run, tr("The request")) + heading(tr("Next sends the above"), aside)
     asked, reply = before_last_step(run), run.steps[-1][0].reply
     if reply is None or reply.source == "transcript":
         return _prompt(agent, asked, tr("This agent would send")) + _reply(reply, None)

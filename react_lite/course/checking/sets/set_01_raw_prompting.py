@@ -35,7 +35,7 @@ def check_describe_tool(random: Random) -> Cases:
             f"{first}, when",
             f"\n    {says}\n\n    Results are cached.\n    ",
             f"({first}, when): {says}",
-            tr("This docstring is indented, with several lines. Keep the first with words."),
+            tr("This docstring is indented. Keep only its first line that is not blank."),
         ),
         (
             f"{first}, size",
