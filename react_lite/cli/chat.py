@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..advice import command
+from ..events import Observation, Stopped
 from ..memory import Buffer
 from ..models import ModelError
 from .options import add_arguments, agent_maker, is_live
@@ -39,8 +40,9 @@ def main(args: argparse.Namespace) -> int:
         elif question.startswith("/") and question[1:].isalpha():
             remark(HELP)
         elif question:
+            agent = agent_for(question)
             try:
-                run = show_run(agent_for(question), question, live=live, echo_question=not typed)
+                run = show_run(agent, question, live=live, echo_question=not typed)
                 all_answered &= run.status == "answered"
             except ModelError as error:
                 all_answered = False
@@ -50,7 +52,10 @@ def main(args: argparse.Namespace) -> int:
             except KeyboardInterrupt:
                 if not typed:  # the next line would only start another reply
                     raise
-                remark("Stopped. That question is forgotten.")
+                remark("Stopped.")
+            run = agent.last_run  # if a tool has acted, the next turn must know
+            if run.status == "running" and any(isinstance(it, Observation) for it in run.events):
+                agent.remember(run.then(Stopped("The turn was interrupted.", "stuck")))
     return 0 if typed or all_answered else 1
 
 

@@ -66,8 +66,8 @@ def _check(arguments: dict[str, Any], schema: Schema) -> None:
     # Decimals, so that 0.3 is a multiple of 0.1. With an empty registry, nothing is fetched.
     arguments, schema = json.loads(json.dumps([arguments, schema]), parse_float=Decimal)
     draft = validators.validator_for(schema, default=Draft202012Validator)
-    checker = validators.extend(draft, {"pattern": pattern})(schema, registry=Registry())
-    for error in checker.iter_errors(arguments):
+    checker = validators.extend(draft, {"pattern": pattern})  # type: ignore[no-untyped-call]
+    for error in checker(schema, registry=Registry()).iter_errors(arguments):
         if error.instance is not None or not error.schema.get("nullable"):
             raise _not_valid(error.absolute_path, error.message)
 

@@ -52,6 +52,6 @@ def test_ctrl_c_at_the_keyboard_stops_one_reply_and_ctrl_d_leaves(monkeypatch, c
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     with MockServer("Action: wait\nAction Input: {}", "Final Answer: Done.") as server:
         assert main(["chat", "--tools", "t.py", "--base-url", server.url]) == 0
-    assert "First?" not in said(server.bodies[1])
+    assert "First?" in said(server.bodies[1]) and "may have acted" in said(server.bodies[1])
     out, err = capsys.readouterr()
-    assert "Answer: Done." in out and "That question is forgotten" in err
+    assert "Answer: Done." in out and "Stopped." in err
