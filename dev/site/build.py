@@ -26,7 +26,7 @@ SETTINGS = {
 }
 CONFIG = {
     "appName": "react-lite",
-    "exposeAppInBrowser": True,  # for starting.js
+    "exposeAppInBrowser": True,  # for course.js
     "settingsOverrides": SETTINGS,
     "litePluginSettings": {
         "@jupyterlite/pyodide-kernel-extension:kernel": {
@@ -36,7 +36,12 @@ CONFIG = {
         }
     },
 }
-CHINESE = {"@jupyterlab/translation-extension:plugin": {"locale": "zh_CN"}}
+CHINESE = {
+    "appUrl": "/lab-zh",
+    "workspacesStorageName": "react-lite-zh",  # its own open tabs. The files are shared.
+    "settingsOverrides": {"@jupyterlab/translation-extension:plugin": {"locale": "zh_CN"}},
+}
+OUR_HEAD = '<script src="course.js"></script><link rel="stylesheet" href="course.css">'
 
 
 def build_jupyterlite(work: Path, target: Path) -> None:
@@ -59,16 +64,17 @@ def add_front_page(site: Path) -> None:
 
 
 def add_pages(site: Path) -> None:
-    """The front page, a notice while Python starts, and JupyterLab once more, in Chinese."""
+    """The front page, our script and styles, and JupyterLab once more, in Chinese."""
     add_front_page(site)
     lab = site / "course" / "lab"
-    shutil.copy(HERE / "starting.js", lab)
+    for name in ("course.js", "course.css"):
+        shutil.copy(HERE / name, lab)
     page = (lab / "index.html").read_text(encoding="utf-8")
-    page = page.replace("</head>", '<script defer src="starting.js"></script></head>')
+    page = page.replace("<script", OUR_HEAD + "<script", 1)
     (lab / "index.html").write_text(page, encoding="utf-8")
     chinese = shutil.copytree(lab, lab.with_name("lab-zh"))
     config = json.loads((lab / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
-    _write_config(chinese, config | {"appUrl": "/lab-zh", "settingsOverrides": SETTINGS | CHINESE})
+    _write_config(chinese, config | CHINESE)
 
 
 def _write_config(folder: Path, config: dict[str, object]) -> None:

@@ -21,11 +21,12 @@ KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kern
 # The kernel would install each of these, unless it is told that they have been loaded.
 KERNEL_ASKS_FOR = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 # The others are imported from a zip, with no source. anyio reads its own source.
-NEED_REAL_FILES = ("pydantic_core", "jiter", "anyio")
+NEED_REAL_FILES = ("pydantic_core", "jiter", "rpds", "anyio")
 # Never imported in a browser. Without them, the first load is a fifth smaller.
 LEFT_OUT = re.compile(
     r"openai/(types|resources)/(beta|admin|realtime|live)/|pygments/lexers/(?!python|_mapping|__)"
-    r"|filelock/|prompt_toolkit/|wcwidth/|ipywidgets/.*/tests/"
+    r"|filelock/|prompt_toolkit/|wcwidth/|ipywidgets/.*/tests/|rich/"
+    r"|anywidget/(lab|nb)extension/|anywidget-.*\.data/|(jsonschema|referencing)/(tests|benchmarks)/"
 )
 MATERIAL = ("notebooks", "exercises", "solutions", "zh")
 START_UP = "import openai.resources.chat  # while the learner reads\ndel openai\n"

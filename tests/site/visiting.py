@@ -13,6 +13,8 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 PREFIX = "/school/agents"
 PANEL = "jupyterapp.shell.currentWidget"
+CELLS = ".jp-NotebookPanel:not(.lm-mod-hidden) .jp-CodeCell"
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 EXECUTE = f"""async code => {{
     let text = "";
     const future = {PANEL}.sessionContext.session.kernel.requestExecute({{code}});
@@ -32,10 +34,19 @@ class Visit:
     changed: dict = field(default_factory=dict)  # as if by a new build
     elsewhere: list = field(default_factory=list)  # requests to any other host
 
-    run_cell, command = Lab.run_cell, Lab.command
+    command = Lab.command
 
     def open(self, name):
         self.page.goto(f"{self.address}course/lab/index.html?path={name}")
+        return self.wait_for(name)
+
+    def follow(self, link, name):
+        """Click a link of the open notebook, which leads to the notebook of this name."""
+        self.page.get_by_role("link", name=link).first.click()
+        return self.wait_for(name)
+
+    def wait_for(self, name):
+        """Wait until this notebook is in front, and its kernel answers."""
         has_kernel = f"window.{PANEL.replace('.', '?.')}?.sessionContext?.session?.kernel"
         self.page.wait_for_function(
             f"name => {has_kernel} && {PANEL}.context.path === name", arg=name
@@ -51,9 +62,16 @@ class Visit:
         self.command("notebook:run-all-cells")
         return self.page.evaluate(f"{PANEL}.model.toJSON().cells")
 
+    def run_cell(self, words):
+        """Run the open notebook's first code cell that holds these words, and return it."""
+        cell = self.page.locator(CELLS).filter(has_text=words).first
+        cell.locator(".cm-line").first.click()
+        self.page.keyboard.press("Shift+Enter")
+        return cell
+
     def write_cell(self, words, code):
         """Replace the first code cell that holds these words, and run it."""
-        cells = self.page.locator(".jp-CodeCell")
+        cells = self.page.locator(CELLS)
         index = next(n for n, text in enumerate(cells.all_text_contents()) if words in text)
         cells.nth(index).locator(".cm-content").fill(code)
         self.page.keyboard.press("Shift+Enter")
@@ -92,11 +110,11 @@ def _handler(visit):
 
 
 @contextmanager
-def open_site(site):
+def open_site(site, **device):
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=BROWSER_FLAGS)
-        context = browser.new_context(viewport=LAPTOP)
+        context = browser.new_context(**{"viewport": LAPTOP} | device)
         context.set_default_timeout(PATIENCE * 1000)
         visit = Visit(site, context.new_page())
         visit.page.on("dialog", lambda dialog: dialog.accept())
