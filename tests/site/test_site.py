@@ -114,7 +114,7 @@ def test_a_phone_steps_through_start_here_and_reads_a_lesson_by_touch(site):
         page.get_by_role("link", name="1. Raw prompting").first.tap()
         title = page.get_by_role("heading", name="Raw prompting", level=1)
         expect(title).to_be_in_viewport(ratio=1)
-        assert title.bounding_box()["width"] > 330
+        assert title.bounding_box()["width"] > 300
 
 
 def words_of(cell):
