@@ -18,7 +18,7 @@ ACCEPTED = ("Final result processed.", "Returning structured response:")
 # In a span, only its wording tells pydantic-ai's request to try again from a question.
 RETRY = re.compile(r"</pyai:(validation_errors|retry_feedback)>\Z|Fix the errors and try again\.\Z")
 CODE_BLOCK = re.compile(r"(?s)<code>.*?(</code>|\Z)|```(py|python)\n.*?(```|\Z)|\AThought:")
-ONLY_AN_ANSWER = re.compile(r"""final_answer\((?:(?<!f)("[^"]*"|'[^']*')|[^()"'])*+\)""")
+ONLY_AN_ANSWER = re.compile(r"""final_answer\((?>(?:(?<!f)("[^"]*"|'[^']*')|[^()"'])*)\)""")
 JOINED = "[smolagents keeps one result for all the calls of this step.{}]"
 
 

@@ -7,7 +7,7 @@ import re
 
 WRONG = {  # the text to replace, what to put there, and words that the feedback must hold
     "describe_tool": [
-        ("inspect.getdoc(function)", "function.__doc__", "several lines"),
+        ("inspect.getdoc(function)", "function.__doc__", "is indented"),
         (" if docstring else call", "", "no docstring"),
         (
             "({', '.join(inspect.signature(function).parameters)})",
