@@ -4,8 +4,9 @@ function render({ el }) {
     if (!el.offsetWidth) return; // it is not on the page yet
     appearing.disconnect();
     const stepper = el.closest(".react-lite-stepper");
-    const { top, bottom } = stepper.getBoundingClientRect();
-    if (top < innerHeight && bottom > 0) stepper.scrollIntoView({ block: "nearest" });
+    const { top, bottom, height } = stepper.getBoundingClientRect();
+    const block = height > innerHeight - 140 ? "start" : "nearest"; // too tall: show the buttons
+    if (top < innerHeight && bottom > 0) stepper.scrollIntoView({ block });
   });
   appearing.observe(el);
 }
