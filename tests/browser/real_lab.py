@@ -22,7 +22,7 @@ import nbformat
 from playwright.sync_api import Page, expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE = 120  # seconds: a loaded machine is slow, and a wait ends as soon as it can
+PATIENCE = 300  # seconds: a loaded machine is slow, and a wait ends as soon as it can
 LAPTOP = {"width": 1366, "height": 768}
 BROWSER_FLAGS = [
     "--disable-background-networking",

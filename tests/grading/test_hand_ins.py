@@ -34,7 +34,7 @@ LAYOUTS = {
     "Moodle": {
         "Ann Lee_17_assignsubmission_file/08_safety.ipynb": "Ann Lee_17",
         "Ann Lee_17_assignsubmission_file/again/other.ipynb": "Ann Lee_17",
-        "Ann Lee_18_assignsubmission_file_/work/ben_1_2_a.ipynb": "Ann Lee_18",
+        "Ann Lee_18_assignsubmission_file_/week/ben_1_2_a.ipynb": "Ann Lee_18",
         "王小明_19_assignsubmission_file/work.zip": "王小明_19",
         "Participant_20_assignsubmission_file_08_safety.ipynb": "Participant_20",
     },
