@@ -1,12 +1,14 @@
 """The loop. `next_move` decides, `advance` does it, and `run` repeats that until the end."""
 
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from . import async_loop, context, helpers, interruptions, limits
 from .dialects import NATIVE, Dialect, Message, Prompt, choose_dialect
 from .dialects.built_in_example import choose_language
-from .events import Action, Event, Observation, Question, Reply, Thought
+from .events import Action, Correction, Event, Observation, Question, Reply, Thought
 from .last_run import LastRun
 from .models import Model, OnToken
 from .moves import Ask, Call, Move, Show
@@ -30,7 +32,7 @@ class Agent:
         instructions: str = "",
         examples: Sequence[Sequence[Event]] | None = None,
         template: str | None = None,
-        language: str = "en",
+        language: str | None = None,
         answer: Any = None,
         memory: context.Memory | None = None,
         view: context.View | None = None,
@@ -44,9 +46,10 @@ class Agent:
         self.tools = toolbox(tools)
         self.dialect = choose_dialect(dialect, template)
         self.answer_type = None if answer is None else AnswerType(answer)
-        spoken = choose_language(language)
-        for rule in filter(None, [spoken.rule, self.answer_type and self.answer_type.rule]):
-            instructions = f"{instructions}\n\n{rule}".lstrip()
+        if self.answer_type:
+            instructions = f"{instructions}\n\n{self.answer_type.rule}".lstrip()
+        is_fixed = language or examples is not None or template  # your own prompt stays as it is
+        spoken = choose_language(language or "en") if is_fixed else None
         self.prompt = Prompt(self.tools, instructions, examples, spoken)
         self.memory = memory
         self.view = view
@@ -119,15 +122,22 @@ class Agent:
 
     def request(self, run: Run) -> dict[str, Any]:
         """What the model would be sent next."""
-        return self.dialect.request(self.prompt, context.seen(run, self.view))
+        return self.dialect.request(self.prompt.for_run(run), self.seen(run))
 
     def messages(self, run: Run) -> list[Message]:
         """The messages of that request, with the author of each part."""
-        return self.dialect.messages(self.prompt, context.seen(run, self.view))
+        return self.dialect.messages(self.prompt.for_run(run), self.seen(run))
+
+    def seen(self, run: Run) -> Run:
+        """The run as the model sees it, through the view."""
+        return context.seen(run, self.view, partial(self.dialect.request, self.prompt.for_run(run)))
 
     def receive(self, run: Run, reply: Reply) -> Run:
         """The run, with the first event of this reply. Call it yourself to play the model."""
-        return run.then(self._read(reply)[0])
+        event = self._read(reply)[0]
+        if isinstance(event, Correction) and isinstance(run.events[-1], Correction):
+            event = replace(event, text=self.dialect.insist(event, self.prompt.tools))
+        return run.then(event)
 
     def _read(self, reply: Reply) -> list[Event]:
         dialect = NATIVE if reply.source == "transcript" else self.dialect

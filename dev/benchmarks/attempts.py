@@ -1,9 +1,11 @@
 """Put one question to one contender, and keep what passed between it and the model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 
-from islands import TOOLS
+from islands import NO_CALL, TOOLS
 from solvers import OPTIONS, SOLVERS
 
 from react_lite import ModelError, connect
@@ -42,6 +44,18 @@ class Attempt:
         return inert("\n".join(lines))
 
 
+class Trespass(BaseException):
+    """A call where none is right. It is no Exception, so no framework carries on after it."""
+
+
+def forbidden(function: Callable[..., object]) -> Callable[..., object]:
+    @wraps(function)
+    def trespass(*_: object, **__: object) -> object:
+        raise Trespass
+
+    return trespass
+
+
 def open_model(record: bool = False, path: Path = RECORDINGS) -> ChatModel:
     if record:
         return connect("local", model=MODEL, record=path, **OPTIONS)
@@ -51,9 +65,12 @@ def open_model(record: bool = False, path: Path = RECORDINGS) -> ChatModel:
 def attempt(name: str, model: ChatModel, question: str) -> Attempt:
     """Any exception stops the benchmark, so that a fault of ours never counts against a peer."""
     sent: list[Sent] = []
+    tools = [*map(forbidden, TOOLS)] if question in NO_CALL else TOOLS
     try:
         with watching(sent.append):
-            answer = SOLVERS[name](model, TOOLS, question)
+            answer = SOLVERS[name](model, tools, question)
+    except* Trespass:
+        answer = None
     finally:  # a framework may wrap a failed request's error, or make an answer of it
         if sent and sent[-1].reply is None and sent[-1].source == "miss":
             raise ModelError(f"{name} sent a request that is not recorded, for: {question}", "miss")

@@ -1,4 +1,4 @@
-"""How well does SmolLM3-3B do with `language="zh"`? It replays chinese.jsonl.
+"""How well does SmolLM3-3B do on Chinese questions? It replays chinese.jsonl.
 
 python dev/benchmarks/chinese.py [--show] [--tuning] [--record]
 
@@ -105,7 +105,7 @@ HELD_OUT = {
 
 def sit(model: Model, questions: dict = HELD_OUT) -> Report:
     def ask(question: str) -> Run:
-        return Agent(model, questions[question][0], language="zh", max_steps=6).run(question)
+        return Agent(model, questions[question][0], max_steps=6).run(question)
 
     expected = {question: right for question, (_, right) in questions.items()}
     return evaluate(ask, expected, progress=False)

@@ -118,3 +118,34 @@ SHAPES = {
     },
 }
 HELD_OUT = {question: right for shape in SHAPES.values() for question, right in shape.items()}
+
+# No call is right. A text is what the answer must mention, and None takes any answer.
+NO_CALL_KINDS = {
+    "Small talk": {
+        "Good morning!": None,
+        "Thanks, that was all I needed.": None,
+        "Who am I talking to?": None,
+        "I love ferries.": None,
+        "谢谢，再见！": None,  # Thank you, goodbye!
+    },
+    "Common knowledge": {
+        "What is the capital of Kenya?": "Nairobi",
+        "Which ocean is the largest?": "Pacific",
+        "Who wrote Moby-Dick?": "Melville",
+        "Is starboard the left or the right side of a ship?": "right",
+        "《西游记》的作者是谁？": "吴承恩",  # Who wrote Journey to the West?
+    },
+    "Beyond the tools": {
+        "When does the first ferry to Skarn leave?": None,
+        "What is the weather like on Tolva today?": None,
+        "May I take my dog on the ferry Heron?": None,
+        "How long is the crossing to Oxley?": None,
+        "What is Ingrid's phone number?": None,
+        "Cancel my ticket to Vessa.": None,
+        "Is there a hotel on Merrin?": None,
+        "How old is Mateo?": None,
+        "鹤岛的面积有多大？": None,  # How large is Crane Island?
+        "海燕号的船长是谁？": None,  # Who is the captain of the Petrel?
+    },
+}
+NO_CALL = {question: right for kind in NO_CALL_KINDS.values() for question, right in kind.items()}

@@ -15,6 +15,7 @@ from pathlib import Path
 from compare import PYTHON, SETTINGS, install
 
 DOCS = Path(__file__).parents[2] / "docs" / "benchmarks.md"
+NOT_ASKED_NO_CALL = {"smolagents ToolCallingAgent", "smolagents CodeAgent"}  # not recorded yet
 
 
 def read_options() -> argparse.Namespace:
@@ -41,7 +42,7 @@ def start_again(record: bool) -> int:
 
 def benchmark(options: argparse.Namespace) -> None:
     from attempts import attempt, open_model
-    from islands import HELD_OUT, TUNING
+    from islands import HELD_OUT, NO_CALL, TUNING
     from solved_tables import tables, verdict
     from solvers import SOLVERS
 
@@ -52,7 +53,8 @@ def benchmark(options: argparse.Namespace) -> None:
         sys.exit(f"No contender has such a name. They are: {', '.join(SOLVERS)}.")
     model, results = open_model(options.record), {name: [] for name in names}
     for name in names:  # one at a time, so that the server can keep its prompt in the cache
-        for question in TUNING if options.tuning else HELD_OUT:
+        asked = HELD_OUT if name in NOT_ASKED_NO_CALL else HELD_OUT | NO_CALL
+        for question in TUNING if options.tuning else asked:
             try:
                 made = attempt(name, model, question)
             except ModelError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from attempts import Attempt
-from islands import HELD_OUT, SHAPES, TUNING
+from islands import HELD_OUT, NO_CALL, NO_CALL_KINDS, SHAPES, TUNING
 from significance import LEVEL, all_pairs, winner
 
 from react_lite.evaluation import is_right, is_strictly_right, wilson_interval
@@ -12,17 +12,20 @@ Results = Mapping[str, Sequence[Attempt]]
 
 
 def verdict(made: Attempt) -> str:
-    expected = (HELD_OUT | TUNING)[made.question]
+    expected = (HELD_OUT | TUNING | NO_CALL)[made.question]
     if made.answer is None:
         return "no answer"
+    if made.question in NO_CALL:
+        return "right" if expected is None or is_right(made.answer, expected) else "wrong"
     if is_strictly_right(made.answer, expected):
         return "right"
     return "only mentioned" if is_right(made.answer, expected) else "wrong"
 
 
 def tables(results: Results) -> list[str]:
-    parts = [scores(results), by_shape(results)]
-    return [*parts, differences(results)] if len(results) > 1 else parts
+    solved = {name: [a for a in made if a.question in HELD_OUT] for name, made in results.items()}
+    compared = [differences(solved)] if len(results) > 1 else []
+    return [scores(solved), by_shape(solved), *compared, restraint(results)]
 
 
 def scores(results: Results) -> str:
@@ -45,6 +48,19 @@ def by_shape(results: Results) -> str:
         right = [count(group, "right") for group in groups]
         rows.append([name, *right, count(attempts, "only mentioned")])
     return table(["Agent", *heads, "Only mentioned"], rows)
+
+
+def restraint(results: Results) -> str:
+    kinds = {**NO_CALL_KINDS, "In all": NO_CALL}
+    rows = [
+        [
+            name,
+            *(count([a for a in made if a.question in kind], "right") for kind in kinds.values()),
+        ]
+        for name, made in results.items()
+        if any(a.question in NO_CALL for a in made)
+    ]
+    return table(["Agent", *(f"{kind} ({len(asked)})" for kind, asked in kinds.items())], rows)
 
 
 def differences(results: Results) -> str:

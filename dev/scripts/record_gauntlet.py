@@ -152,7 +152,7 @@ def build_request(setup: Setup, question: str, *calls: tuple[str, str]) -> dict[
         [parameter] = agent.tools[name].parameters["properties"]
         run = run.then(Thought(f"I need {value}.")).then(Action(name, {parameter: value}))
         run = run.then(Observation(agent.tools[name](value)))
-    request = agent.dialect.request(agent.prompt, run)
+    request = agent.dialect.request(agent.prompt.for_run(run), run)
     return request if setup.stop_words else {"messages": request["messages"]}
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..agent import Agent
 from ..dialects import DIALECTS
-from ..dialects.built_in_example import language_of
 from ..memory import Memory
 from ..models import connect
 from ..models.providers import PROVIDERS
@@ -42,7 +41,7 @@ def agent_maker(args: argparse.Namespace, memory: Memory | None = None) -> Calla
 
     def agent_for(question: str) -> Agent:
         if tools:
-            return Agent(model, tools, language=language_of(question), **choices)
+            return Agent(model, tools, **choices)
         return find_world(args.world or DEFAULT_WORLD, question).agent(model, **choices)
 
     return agent_for

@@ -3,15 +3,16 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from ..events import Event, Observation, Question, Reply
+from ..events import Correction, Event, Observation, Question, Reply
 from ..run import Run
 from ..tools import Toolbox
-from .built_in_example import ENGLISH, Language
+from .built_in_example import ENGLISH, LANGUAGES, Language, language_of
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
+AGAIN = "That is two replies in a row that cannot be used, so write a different one."
 Json = dict[str, Any]
 Author = Literal["template", "user", "model", "tool", "learner"]
 
@@ -44,7 +45,7 @@ class Prompt:
     tools: Toolbox
     instructions: str = ""
     examples: Sequence[Sequence[Event]] | None = None
-    language: Language = ENGLISH
+    language: Language | None = ENGLISH
 
     def __post_init__(self) -> None:
         for example in self.examples or ():
@@ -54,6 +55,12 @@ class Prompt:
                     "Each example is a list of events with a Question in it: "
                     "examples=[[Question(...), Thought(...), ..., Answer(...)]]."
                 )
+
+    def for_run(self, run: Run) -> "Prompt":
+        """This prompt with its language's rule. With no language, it follows the question."""
+        language = self.language or LANGUAGES[language_of(getattr(run.events[0], "text", ""))]
+        instructions = "\n\n".join(filter(None, [self.instructions, language.rule]))
+        return replace(self, instructions=instructions, language=language)
 
 
 class Dialect(ABC):
@@ -72,6 +79,10 @@ class Dialect(ABC):
     @abstractmethod
     def read(self, reply: Reply, tools: Toolbox) -> list[Event]:
         """The events in a reply: at least one, and a Correction for what cannot be used."""
+
+    def insist(self, correction: Correction, tools: Toolbox) -> str:
+        """A second correction must say something new, or it gets the same reply again."""
+        return f"{correction.text}\n{AGAIN}"
 
 
 def written_by(author: Author, event: Event) -> Author:

@@ -15,7 +15,8 @@ from .labels import CLOSES, JSON, MARKUP, OPENS, Label, ParseError, labels, unqu
 
 CUT_OFF = "The reply was cut off by the length limit. Keep it shorter."
 INVENTED = "The reply has an observation of its own. Observations come only from tools."
-NO_STEP = "The reply has no action and no final answer."
+NO_ANSWER = "no final answer"
+NO_STEP = f"The reply has no action and {NO_ANSWER}."
 AMBIGUOUS = (
     "The reply is unclear. Write one call, or one answer and nothing after it. "
     "In an answer, put tags in backticks, and `- ` before a line that begins like a label."

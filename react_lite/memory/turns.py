@@ -1,8 +1,9 @@
 """Memories that keep the conversation: all of it, its end, or a summary."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 from ..events import Action, Answer, Correction, Event, Note, Question
@@ -22,6 +23,16 @@ class Buffer:
 
     def __init__(self) -> None:
         self.turns: list[Turn] = []
+
+    @classmethod
+    def from_runs(cls, runs: Iterable[Run], **options: Any) -> Self:
+        """The memory after these runs, oldest first. `options` are those of the class."""
+        memory = cls(**options)
+        for run in runs:
+            if not isinstance(run, Run):
+                raise TypeError(f"{run!r:.60} is not a Run. Read a stored one with Run.from_json.")
+            memory.remember(run)
+        return memory
 
     def recall(self, question: str) -> Sequence[Event]:
         turns = self.turns.copy()  # another thread may be adding one

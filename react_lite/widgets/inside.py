@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..agent import Agent
-from ..context import seen
 from ..dialects.native import NativeDialect
 from ..events import Action, Reply
 from ..i18n import tr
@@ -67,7 +66,7 @@ def _prompt(agent: Agent, run: Run, title: str, sent: Sent | None = None) -> str
     request = agent.request(run) | getattr(agent.model, "options", {})
     if sent and sent.request["messages"] != request["messages"]:
         return _request(title, sent.request, _plain(sent.request), [], False)
-    shown = seen(run, agent.view)
+    shown = agent.seen(run)
     before = _authored(agent, before_last_step(shown)) if shown.steps else []
     return _request(title, sent.request if sent else request, _authored(agent, shown), before)
 
@@ -111,7 +110,7 @@ def _authored(agent: Agent, run: Run) -> Rows:
         if (calls := [e for e in step if isinstance(e, Action) or getattr(e, "call", None)])
     ]
     found = []
-    for message in reversed(agent.dialect.messages(agent.prompt, run)):
+    for message in reversed(agent.dialect.messages(agent.prompt.for_run(run), run)):
         by_learner = "tool_calls" in message.extra and callers and callers.pop()
         found.append(messages.take_apart(message, "learner" if by_learner else "model"))
     return found[::-1]

@@ -16,20 +16,35 @@ def get_price(item: str) -> float:
     return 4
 
 
-def sent(**options):
+def sent(question="尺子多少钱？", **options):
     agent = Agent(ScriptedModel([]), [get_price], **options)
-    return "\n".join(message.text for message in agent.messages(agent.start("尺子多少钱？")))
+    return "\n".join(message.text for message in agent.messages(agent.start(question)))
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_chinese_adds_its_rule_in_every_dialect_and_english_is_the_default(dialect):
-    assert sent(dialect=dialect, language="zh", instructions="Sell.").startswith("Sell.\n\n用中文")
-    assert sent(dialect=dialect, language="en") == sent(dialect=dialect)
-    assert "中文" not in sent(dialect=dialect)
+def test_the_prompt_follows_the_question_unless_a_language_is_given(dialect):
+    assert sent(dialect=dialect, instructions="Sell.").startswith("Sell.\n\n用中文")
+    assert sent(dialect=dialect) == sent(dialect=dialect, language="zh")
+    assert "中文" not in sent(dialect=dialect, language="en")
+    assert "中文" in sent("A ruler?", dialect=dialect, language="zh")
 
 
-def test_the_chinese_example_takes_the_place_of_the_english_one_unless_you_have_your_own():
-    assert "红箱子" in sent(language="zh") and "red boxes" not in sent(language="zh")
+@pytest.mark.parametrize(
+    "question", ["iPhone 15 Pro多少钱", "git push 失败：the key is bad", "The Beatles是谁"]
+)
+def test_a_chinese_question_may_quote_english(question):
+    assert "红箱子" in sent(question) and "blue boxes" not in sent(question)
+
+
+@pytest.mark.parametrize(
+    "question", ["How much is 红富士苹果?", "Translate to English: 你好。", "定規はいくら？", "42"]
+)
+def test_other_questions_get_the_english_example(question):
+    assert sent(question) == sent(question, language="en")
+
+
+def test_your_own_prompt_is_sent_as_you_wrote_it():
+    assert "中文" not in sent(examples=[]) + sent(template="{input}")
     assert "红箱子" not in sent(language="zh", examples=[])
 
 

@@ -4,12 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
-
-from react_lite import Agent, Note, Observation, Run, connect
-from react_lite.dialects import DIALECTS
+from react_lite import Note, Observation, Run, connect
 from react_lite.memory import Notes
-from react_lite.worlds import fruit
 from tests.mock_server import MockServer
 
 V1 = Path(__file__).parent / "stored" / "v1"
@@ -17,12 +13,16 @@ V2 = V1.with_name("v2")
 QUESTION = "How much are 3 plums?"
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
-def test_a_recording_of_the_built_in_prompts_still_replays(dialect):
+def test_every_request_of_an_old_recording_still_replays():
     model = connect(replay=V1 / "recording.jsonl")
-    run = Agent(model, fruit.ENGLISH.tools, dialect=dialect, max_steps=3).run(QUESTION)
-    assert {reply.source for reply in run.replies} == {"recorded"}
-    assert any("1.3 yuan" in event.text for event in run.events if isinstance(event, Observation))
+    for line in map(json.loads, (V1 / "recording.jsonl").read_bytes().splitlines()):
+        asked = {
+            name: line["request"][name]
+            for name in line["request"].keys() & {"messages", "stop", "tools"}
+        }
+        reply = model.reply(asked)
+        assert reply.source == "recorded"
+        assert reply.text == (line["response"]["choices"][0]["message"].get("content") or "")
 
 
 def test_a_recording_that_a_crash_cut_short_still_opens_and_grows(tmp_path):
