@@ -12,7 +12,8 @@ from .progress import Entry, Logbook
 
 __all__ = ["Exercise", "Exercises", "course_progress"]
 
-IN_ORDER = sorted(SETS, key=lambda name: "06" if name == CAPSTONE else name)  # before the labs
+LABS = [name for name in SETS if "06" <= name < "14"]  # they are optional, so they come last
+IN_ORDER = sorted(SETS, key=lambda name: (name in LABS, "06" if name == CAPSTONE else name))
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,7 +13,7 @@ from visiting import PHONE, open_site
 
 ROOT = Path(__file__).parents[2]
 LESSONS = [path.name for path in sorted(ROOT.glob("notebooks/*.ipynb"))]
-NEED_AN_INSTALL = ("09", "12")
+NEED_AN_INSTALL = ("09", "12", "14")
 START, SET = "notebooks/00_start_here.ipynb", "exercises/01_raw_prompting.ipynb"
 
 

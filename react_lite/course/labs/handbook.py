@@ -73,3 +73,27 @@ SEARCHING: list[Event] = [
     Thought("Bo Hale is 58."),
     Answer("58 years old [folk.md:9]"),
 ]
+
+# The log is for a long run. Nothing on one page says where to look, so it must be read in order.
+_ROUTINE = (
+    "The wind was from the west, and the sea was calm. The Petrel took the mail to the mainland, "
+    "and came back with flour and lamp oil. The tanks were filled, and the paths were swept."
+)
+
+
+def read_log(day: int) -> str:
+    """Read the station's log for one day."""
+    generator = "failed at noon" if day == 8 else "ran all day"
+    return f"Day {day}. {_ROUTINE} The generator {generator}. The radio report went out on time."
+
+
+READING: list[Event] = [
+    Question("Read the log from day 20 on. On which day was there snow?"),
+    Thought("I begin with day 20."),
+    Action("read_log", {"day": 20}),
+    Observation("Day 20. It rained."),
+    Thought("Not on day 20. Next is day 21."),
+    Action("read_log", {"day": 21}),
+    Observation("Day 21. Snow fell."),
+    Answer("On day 21."),
+]
