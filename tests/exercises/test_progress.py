@@ -134,7 +134,7 @@ def test_a_new_learner_is_sent_to_lesson_1_and_every_link_works(work):
     Exercises("08_safety").may_send_to.hint()
     progress = course_progress()
     assert progress.headline == f"0 of {sum(len(checks_of(each)) for each in SETS)} passed"
-    assert list(progress.sets)[4:7] == ["05_function_calling", "capstone", "06_evaluation"]
+    assert list(progress.sets)[4:7] == ["05_function_calling", "capstone", "14_coding_agent"]
     links = re.findall(r'href="(.*?)"', progress._repr_html_())
     assert links[0] == "../notebooks/01_raw_prompting.ipynb" and len(links) == len(SETS) + 2
     assert all((ROOT / "notebooks" / link).is_file() for link in links)
