@@ -1,6 +1,7 @@
 """What the model is shown: what a memory recalls, and a view of a long run."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar, copy_context
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
@@ -13,6 +14,7 @@ from .run import Run, Step
 
 View = Callable[[Run], Run]  # the run itself keeps everything
 OLD_RESULT, NOTE = 100, 300  # characters: what is kept of an old result, and room for the note
+REQUEST_SIZE = ContextVar[Callable[[Run], int]]("request_size", default=lambda run: len(str(run)))
 
 
 class Memory(Protocol):
@@ -43,10 +45,11 @@ def keep_last(steps: int) -> View:
 
 def fit(characters: int) -> View:
     """Keep each request within this many characters, and tell the model what is gone."""
-    return partial(_fitted, characters=characters, size=lambda run: len(str(run)))
+    return partial(_fitted, characters=characters)
 
 
-def _fitted(run: Run, characters: int, size: Callable[[Run], int]) -> Run:
+def _fitted(run: Run, characters: int) -> Run:
+    size = REQUEST_SIZE.get()  # `seen` sets it, so it also holds inside a view of your own
     if size(run) + NOTE <= characters:
         return run
     asked = tuple(takewhile(lambda event: isinstance(event, (Question, Note)), run.events))
@@ -93,9 +96,9 @@ def seen(run: Run, view: View | None, request: Callable[[Run], dict[str, Any]]) 
     """The run through its view. Servers refuse half a call, so we say first whose fault it is."""
     if view is None:
         return run
-    if isinstance(view, partial) and view.func is _fitted:  # it counts the agent's whole request
-        view = partial(view, size=lambda it: len(to_json(request(it) | {"stop": None})))
-    shown = view(run)
+    context = copy_context()
+    context.run(REQUEST_SIZE.set, lambda it: len(to_json(request(it) | {"stop": None})))
+    shown = context.run(view, run)
     if not isinstance(shown, Run) or not any(isinstance(e, Question) for e in shown.events):
         raise ValueError("A view must return a Run that still holds a Question.")
     waiting = [Observation("")] if isinstance(run.events[-1], Action) else []

@@ -17,6 +17,7 @@ from react_lite.printing import inert
 
 MODEL = "SmolLM3-3B"
 RECORDINGS = Path(__file__).with_name("solved.jsonl")
+NO_CALL_REPLIES = 3  # or an agent could try one invented tool after another
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Attempt:
 
 
 class Trespass(BaseException):
-    """A call where none is right. It is no Exception, so no framework carries on after it."""
+    """Ends a run that should make no call. It is no Exception, so no framework carries on."""
 
 
 def forbidden(function: Callable[..., object]) -> Callable[..., object]:
@@ -66,8 +67,14 @@ def attempt(name: str, model: ChatModel, question: str) -> Attempt:
     """Any exception stops the benchmark, so that a fault of ours never counts against a peer."""
     sent: list[Sent] = []
     tools = [*map(forbidden, TOOLS)] if question in NO_CALL else TOOLS
+
+    def watch(request: Sent) -> None:
+        if question in NO_CALL and len(sent) == NO_CALL_REPLIES:
+            raise Trespass
+        sent.append(request)
+
     try:
-        with watching(sent.append):
+        with watching(watch):
             answer = SOLVERS[name](model, tools, question)
     except* Trespass:
         answer = None

@@ -2,7 +2,7 @@
 
 python dev/benchmarks/chinese.py [--show] [--tuning] [--record]
 
-The Chinese example was tuned on TUNING alone, and HELD_OUT was fixed before any of it was run.
+The Chinese example was tuned on TUNING. docs/benchmarks.md gives its score on HELD_OUT.
 """
 
 import argparse

@@ -15,7 +15,6 @@ from pathlib import Path
 from compare import PYTHON, SETTINGS, install
 
 DOCS = Path(__file__).parents[2] / "docs" / "benchmarks.md"
-NOT_ASKED_NO_CALL = {"smolagents ToolCallingAgent", "smolagents CodeAgent"}  # not recorded yet
 
 
 def read_options() -> argparse.Namespace:
@@ -53,8 +52,7 @@ def benchmark(options: argparse.Namespace) -> None:
         sys.exit(f"No contender has such a name. They are: {', '.join(SOLVERS)}.")
     model, results = open_model(options.record), {name: [] for name in names}
     for name in names:  # one at a time, so that the server can keep its prompt in the cache
-        asked = HELD_OUT if name in NOT_ASKED_NO_CALL else HELD_OUT | NO_CALL
-        for question in TUNING if options.tuning else asked:
+        for question in TUNING if options.tuning else HELD_OUT | NO_CALL:
             try:
                 made = attempt(name, model, question)
             except ModelError as error:

@@ -58,7 +58,6 @@ def restraint(results: Results) -> str:
             *(count([a for a in made if a.question in kind], "right") for kind in kinds.values()),
         ]
         for name, made in results.items()
-        if any(a.question in NO_CALL for a in made)
     ]
     return table(["Agent", *(f"{kind} ({len(asked)})" for kind, asked in kinds.items())], rows)
 

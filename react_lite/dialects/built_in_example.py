@@ -11,46 +11,33 @@ from ..tools import Toolbox, toolbox
 @dataclass(frozen=True)
 class Language:
     rule: str  # added to the instructions, in every dialect
-    guide: str  # takes the place of the dialect's rules, which the example shows
-    new_tools: str  # before each list of tools but the first
-    no_calls: Sequence[Event]  # the first task, whose only tool is `door_code`
-    tools: Toolbox  # of the second task
-    calls: Sequence[Event]
-
-
-def door_code(room: str) -> str:
-    """A door's code."""
-    raise NotImplementedError
+    old_tools: str  # before the example's tools
+    new_tools: str  # before the real ones
+    tools: Toolbox
+    example: Sequence[Event]
 
 
 def box_weight(box: str) -> None:
-    """Weight of one box."""
+    """Weight of one box, in kg."""
 
 
 def total_box_weight(expression: str) -> None:
-    """Work out a sum."""
+    """Work out an arithmetic expression."""
 
 
-# The second task begins with the same words as the real one, so a model that is too small to choose
-# copies its calls. Mixed into one task, the turns make such a model refuse or guess. The tools are
-# plainly for doors and boxes, so no other task calls them.
-DOOR_TOOLS, UNFIT = toolbox([door_code]), "door_code is only for codes. No match"
-ENGLISH = Language(
+# The example only calls: shown a turn that declines, a very small model refuses or guesses. When to
+# decline is said in brackets instead, which such a model skips, and a larger one heeds.
+RESTRAINT = (  # for both languages: put into Chinese, it led to guesses
+    "(First check if a tool is meant for what is asked, or for a step of it. If none is, give the "
+    "Final Answer yourself. You may chat and tell well-known facts, but never guess.)"
+)
+ENGLISH = Language(  # its tools are plainly for boxes, so no other task calls them
     rule="",
-    guide="Keep to the format, one step at a time. "
-    "Use a tool only if it is for just what is asked.",
+    old_tools="The tools are:",
     new_tools="New task. The tools are now:",
-    no_calls=(
-        Question("How wide is the door?"),
-        Thought(f"The user wants a width. {UNFIT}."),
-        Answer("I cannot find that out."),
-        Question("Hi! Where is Rome?"),
-        Thought(f"The user wants a place. {UNFIT}, but I know this."),
-        Answer("Hello! In Italy."),
-    ),
     tools=toolbox([total_box_weight, box_weight]),
-    calls=(
-        Question("What do 4 red and 7 blue boxes weigh?"),
+    example=(
+        Question("What do 4 red boxes and 7 blue boxes weigh?"),
         Thought("I need to look up red and blue with box_weight. First red."),
         Action("box_weight", {"box": "red"}),
         Observation("red: 13 kg"),
@@ -67,28 +54,30 @@ ENGLISH = Language(
 
 
 def crate_weight(箱子: str) -> None:  # or the model would put Chinese parameters into English
-    """查一个箱子多重。"""
+    """查一个箱子重多少公斤。"""
+
+
+def crate_owner(箱子: str) -> None:
+    """查一个箱子是谁的。"""
 
 
 def total_crate_weight(expression: str) -> None:
-    """算出箱子的总重量。"""
+    """用算式算出箱子的总重量。"""
 
 
 CHINESE = Language(
     # Think and answer in Chinese. Copy arguments from the question, and do not translate them.
     rule="用中文思考和回答。工具的参数照抄问题里的中文，不要翻译。",
-    guide="按示例的格式，一次一步。工具正好对得上问题才用。",
+    old_tools="可用的工具：",
     new_tools="新任务。现在只能用这些工具：",
-    no_calls=(
-        Question("门有多宽？"),
-        Thought("问的是宽度。door_code 只查密码，对不上，直接回答。"),
-        Answer("这个我查不到。"),
-        Question("你好！罗马在哪？"),
-        Thought("问的是常识，直接回答。"),
-        Answer("你好！在意大利。"),
-    ),
-    tools=toolbox([total_crate_weight, crate_weight]),
-    calls=(
+    tools=toolbox([total_crate_weight, crate_weight, crate_owner]),
+    example=(
+        Question("绿箱子是谁的？"),  # one call, so that the model learns to stop
+        Thought("问的是绿箱子是谁的。能查这个的工具是 crate_owner。"),
+        Action("crate_owner", {"箱子": "绿箱子"}),
+        Observation("小周"),
+        Thought("问的是绿箱子是谁的，已经查到是小周，可以回答了。"),
+        Answer("绿箱子是小周的。"),
         Question("4个红箱子和7个蓝箱子一共多重？"),
         Thought("问的是红箱子和蓝箱子多重。能查这个的工具是 crate_weight。先查红箱子。"),
         Action("crate_weight", {"箱子": "红箱子"}),

@@ -167,6 +167,8 @@ def _from_arguments(tool: Tool, positional: list[Any], named: dict[str, Any]) ->
 def from_value(tool: Tool | None, value: Any) -> Step:
     """One value stands for all of a tool's arguments or, with no tool, for the answer."""
     if tool is None:
+        if isinstance(value, dict) and [*value] in (["answer"], ["final_answer"]):
+            [value] = value.values()
         text = str(value) if type(value) is int else getattr(value, "spelling", value)
         if not isinstance(text, str) or re.fullmatch(PLACEHOLDER, text.strip()):
             raise ParseError("The final answer must be text, and not empty or a placeholder.")

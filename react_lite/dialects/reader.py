@@ -24,7 +24,7 @@ AMBIGUOUS = (
 # `Action: None` is how some models say that they are about to answer.
 DECLINES = re.compile(
     rf"(?im) *(?:{NOTHING}|(?:no tools?|none) needed|(?:无需|不需要)\w*)"
-    rf"(?:\s*$|[.,。，]| ?[(（])| *{FINISH}\s+{FINISH}"
+    rf"(?:\s*$|[.,。，]| ?[(（])| *{FINISH}\s+(?:Action Input: \{{\}}\s+)?{FINISH}"
 )
 NAMED = re.compile(rf"""["'](?:{NAME_KEY})["']\s*+:\s*+["']([^"'\n]{{1,99}})""")
 STRAY = re.compile(  # what only a chat template or a call's markup would write

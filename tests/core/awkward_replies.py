@@ -118,6 +118,9 @@ READABLE = [
     ("Action 1: 地点搜索工具[Mercury [planet]]", search("Mercury [planet]")),
     ("Action 3: Finish[Rain]", Answer("Rain")),
     ("Action: Final Answer\nAction Input: Rain.", Answer("Rain.")),
+    ('Action: Final Answer\nAction Input: {"answer": "Rain."}', Answer("Rain.")),
+    ('Action: Final Answer\nAction Input: {"final_answer": "Rain."}', Answer("Rain.")),
+    ("Action: Final Answer\nAction Input: {}\nFinal Answer: Rain.", Answer("Rain.")),
     ("Action: Final Answer\nFinal Answer: Rain.", Answer("Rain.")),
     ('Action: get_weather {"location": "Oslo"}', OSLO),
     ('Action: get_weather\n{"location": "Oslo"}', OSLO),
@@ -179,6 +182,7 @@ DOUBTFUL = [
 
 # A reply that could mean two things, or that lacks something, is refused.
 UNREADABLE = [
+    'Action: Final Answer\nAction Input: {"answer": "Rain.", "but": "Not in Vigo."}',
     "Thought: Look.\nObservation: rain\nFinal Answer: Rain.",
     "Action: get_weather",
     "Thought: Hm.\n(Answer: maybe rain)",

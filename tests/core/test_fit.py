@@ -44,6 +44,12 @@ def test_every_request_fits_and_most_extend_the_one_before(dialect):
     )
 
 
+def test_inside_your_own_view_it_still_counts_the_whole_request():
+    wrapped = long_run(1000, 20, view=lambda run: fit(characters=6000)(run))[1]
+    assert max(map(size_of, wrapped)) <= 6000
+    assert wrapped == long_run(1000, 20, view=fit(characters=6000))[1]
+
+
 def test_a_run_that_fits_is_sent_whole():
     assert long_run(50, 5, view=fit(characters=12_000))[1] == long_run(50, 5)[1]
 

@@ -8,6 +8,7 @@ import pytest
 
 from react_lite import Agent
 from react_lite.dialects import DIALECTS
+from react_lite.dialects.built_in_example import RESTRAINT
 from react_lite.models import ScriptedModel
 
 
@@ -41,6 +42,14 @@ def test_a_chinese_question_may_quote_english(question):
 )
 def test_other_questions_get_the_english_example(question):
     assert sent(question) == sent(question, language="en")
+
+
+@pytest.mark.parametrize("question", ["A ruler?", "尺子多少钱？"])
+@pytest.mark.parametrize("dialect", [name for name in DIALECTS if name != "native"])
+def test_when_to_call_no_tool_is_said_between_the_real_tools_and_the_question(question, dialect):
+    between = sent(question, dialect=dialect).partition("The price of one item.")[2]
+    assert between.startswith(f"\n{RESTRAINT}\n\nQuestion") and between.endswith(question)
+    assert RESTRAINT not in sent(question, dialect=dialect, examples=[])
 
 
 def test_your_own_prompt_is_sent_as_you_wrote_it():

@@ -36,6 +36,13 @@ def test_a_model_that_declines_under_action_is_not_pushed_towards_a_tool(words):
     assert "get_price" in corrections("Action: get cost")[0]
 
 
+def test_a_model_that_calls_the_answer_as_a_tool_is_shown_how_to_give_it():
+    first = corrections("Thought: No tool has the hours.\nAction: Final Answer\nAction Input: {}")[
+        0
+    ]
+    assert first.endswith("\nFinal Answer: I cannot find that out.") and "get_price" not in first
+
+
 def test_the_thought_before_a_wrong_call_is_not_offered_as_an_answer():
     second = corrections('Thought: I need pens\nAction: get_price\nAction Input: {"day": 1}')[1]
     assert "`day`" in second and "I need pens" not in second
