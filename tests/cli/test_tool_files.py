@@ -77,7 +77,7 @@ def test_a_broken_file_gets_one_line(cli, content, says):
     assert says in err
 
 
-@pytest.mark.parametrize(("question", "example"), [("Area?", "red boxes"), ("面积？", "红箱子")])
+@pytest.mark.parametrize(("question", "example"), [("Area?", "red boxes"), ("面积？", "绿箱子")])
 def test_ask_runs_the_tool_with_an_example_in_the_questions_language(cli, question, example):
     Path("tools.py").write_text(SOURCE, encoding="utf-8")
     with MockServer("Action: 面积\nAction Input: 3", "Final Answer: 9") as server:
